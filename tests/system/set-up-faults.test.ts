@@ -102,6 +102,16 @@ describe('a fault that passes once it is cured', () => {
     expect(await weir.landed(table, 10)).toMatchObject({ stored: 10 });
   });
 
+  it.concurrent('`latest` skips nothing of the first topic that a pattern comes to match', async () => {
+    const topic = unique('topic');
+    const { table } = await connectTable(weir, { connection: { topic: { pattern: `${topic}.*` }, start: 'latest' } });
+    await eventually(async () =>
+      expect(await weir.query('select from weir.starts where connection = $1', [table])).toHaveLength(1),
+    );
+    await produce(await createTopic({ name: topic }), events(0, 10));
+    expect(await weir.landed(table, 10)).toMatchObject({ stored: 10 });
+  });
+
   it.concurrent('a column that is added by hand is fed without a restart', async () => {
     const { table, topic } = await connectTable(weir, {
       sql: 'create table TABLE (id bigint)',
@@ -224,6 +234,24 @@ describe('a log that has lost records', () => {
     await resume(table);
     await weir.landed(table, 3);
     expect(await idsIn(weir, table)).toEqual([2]);
+  });
+
+  it.concurrent('pauses a keyed table that keeps moving, once it lags by more than that', async () => {
+    const topic = await createTopic({ config: { 'cleanup.policy': 'compact', 'delete.retention.ms': 6_000 } });
+    const records = range(0, 2_400).map((id) => ({
+      key: `${id}`,
+      value: { id, padding: 'x'.repeat(10_000) },
+      timestampMs: 1,
+    }));
+    await produce(topic, records, { batchRecords: 50 });
+    const slow = { key: ['id'], maxRate: 250, maxWaiting: '1MB' };
+    const { table } = await connectTable(weir, { table: slow, connection: { topic } });
+
+    expect(await weir.held(table, 'tombstones_expired')).toMatchObject({ needs_command: true });
+    // Old records alone did not stop it, and nor did standing still.
+    const moved = `select next_offset > 0 and read_at > since - interval '6 seconds' as lately
+      from weir.positions join weir.read_holds using (connection, topic, partition) where connection = $1`;
+    expect(await weir.query(moved, [table])).toEqual([{ lately: true }]);
   });
 });
 

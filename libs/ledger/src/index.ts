@@ -13,7 +13,17 @@ export {
   setPositionsActive,
   storedPositions,
 } from './positions';
-export type { Fence, LogIdentity, LogTrace, PartitionId, Position, StoredPosition } from './positions';
+export * from './starts';
+export type {
+  Backlog,
+  Fence,
+  LogIdentity,
+  LogTrace,
+  NewPosition,
+  PartitionId,
+  Position,
+  StoredPosition,
+} from './positions';
 export { ageMs, fromMs, knownTimeMs, REPEATABLE_STEP, toMs } from './step';
 export * from './steps/dispatch';
 export * from './steps/frozen';

@@ -26,11 +26,22 @@ export interface LogTrace extends LogIdentity {
   lastChecksum: number | null;
 }
 
+/** What a position that is short of the log's end knows of the records ahead. */
+export interface Backlog {
+  /** Every unread record came after this time, or else reading began at it. */
+  sinceMs: number;
+  /** Where the log ended at later times, in order. */
+  ends: { atMs: number; offset: number }[];
+}
+
+export type NewPosition = PartitionId & Omit<LogIdentity, 'leaderEpoch'> & { offset: number };
+
 export interface Position extends Fence, LogTrace {
   clock: ClockState | null;
   keyClocks: [string, number][];
   /** Since it last moved or was at the end of the log. Null if it has never been read. */
   stillForMs: number | null;
+  backlog: Backlog | null;
 }
 
 export const partitionKey = ({ connection, topic, partition }: PartitionId): string =>
@@ -60,10 +71,7 @@ export const fencesJson = (fences: Fence[]): string =>
   JSON.stringify(fences, ['connection', 'topic', 'partition', 'revision', 'nextOffset']);
 
 /** Adds the positions that do not exist yet. The first to record one decides where it starts. */
-export async function createPositions(
-  database: Queryable,
-  positions: (PartitionId & Omit<LogIdentity, 'leaderEpoch'> & { offset: number })[],
-): Promise<void> {
+export async function createPositions(database: Queryable, positions: NewPosition[]): Promise<void> {
   await database.query(
     `insert into weir.positions (connection, topic, partition, first_offset, next_offset, end_offset, cluster_id, topic_id)
      select connection, topic, partition, "offset", "offset", "offset", "clusterId", "topicId"
@@ -88,7 +96,7 @@ export function claimPositions(database: Database, ids: PartitionId[]): Promise<
          and not exists (select from weir.read_holds h where (h.connection, h.topic) = (p.connection, '') and h.needs_command)
        returning p.connection, p.topic, p.partition, p.revision, p.next_offset as "nextOffset", p.cluster_id as "clusterId",
          p.topic_id as "topicId", p.leader_epoch as "leaderEpoch", p.last_checksum as "lastChecksum", p.clock,
-         ${ageMs('p.read_at')} as "stillForMs",
+         ${ageMs('p.read_at')} as "stillForMs", case when p.next_offset < p.end_offset then p.backlog end as backlog,
          (select coalesce(json_agg(json_build_array(key, time_us) order by time_us), '[]')
           from weir.key_clocks k where ${samePartition('k', 'p')}) as "keyClocks"`,
       [idsJson(ids)],
@@ -136,7 +144,7 @@ export async function movePositions(session: Queryable, moves: (PartitionId & { 
      forgotten as (delete from weir.key_clocks k using moves where ${samePartition('k', 'moves')})
      update weir.positions p set revision = p.revision + 1, next_offset = "offset", first_offset = least(p.first_offset, "offset"),
        end_offset = "offset", cluster_id = null, topic_id = null, leader_epoch = null, last_checksum = null,
-       read_at = null, clock = null, watermark = locked.watermark_now, idle_reader = null
+       read_at = null, backlog = null, clock = null, watermark = locked.watermark_now, idle_reader = null
      from locked join moves using (connection, topic, partition) where ${samePartition('p', 'locked')}`,
     [JSON.stringify(moves, ['connection', 'topic', 'partition', 'offset'])],
   );

@@ -1,4 +1,6 @@
+import { followBacklog } from './backlog';
 import { judgeLog, tombstonesAtRisk } from './log-verdict';
+import { startOf } from './start';
 
 const position = {
   connection: 'c',
@@ -47,4 +49,40 @@ it('fears for tombstones only past their retention', () => {
     fault: { code: 'tombstones_expired' },
     resumeOffset: 500,
   });
+});
+
+describe('a backlog', () => {
+  const HOUR = 3_600_000;
+  /** Fetches once a minute. Returns the age of the backlog after each. */
+  function ages(minutes, offsetsAt) {
+    let backlog = { sinceMs: 0, ends: [] };
+    return Array.from({ length: minutes }, (_, minute) => {
+      backlog = followBacklog(backlog, { atMs: minute * 60_000, ...offsetsAt(minute) });
+      expect(backlog.ends.length).toBeLessThan(70);
+      return minute * 60_000 - backlog.sinceMs;
+    });
+  }
+
+  it('is as old as the first load has run, however old the records are', () => {
+    expect(ages(601, (minute) => ({ toOffset: minute, endOffset: 1e9 + minute })).at(-1)).toBe(10 * HOUR);
+  });
+
+  it('is as old as a steady lag, and at most a seventh more', () => {
+    const steady = ages(3_000, (minute) => ({ toOffset: minute, endOffset: minute + 600 })).slice(600);
+    expect(Math.min(...steady)).toBeGreaterThanOrEqual(10 * HOUR);
+    expect(Math.max(...steady)).toBeLessThan((10 * HOUR * 8) / 7);
+  });
+
+  it('ends at the end of the log', () => {
+    expect(followBacklog({ sinceMs: 0, ends: [] }, { atMs: HOUR, toOffset: 9, endOffset: 9 })).toBeNull();
+  });
+});
+
+it.each([
+  ['appeared under the pattern', 'shop.new', { kind: 'earliest' }],
+  ['could not be opened at the time', 'shop.old', { kind: 'time', timeMs: 7 }],
+  ['only a changed pattern matches', 'crm.old', { kind: 'latest' }],
+])('starts a topic that %s', (_, topic, start) => {
+  const applied = [{ pattern: '^(?:shop.*)$', topics: ['shop.old'], latest: true, appliedAtMs: 7 }];
+  expect(startOf(topic, { kind: 'latest' }, applied)).toEqual(start);
 });

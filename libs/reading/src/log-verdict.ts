@@ -65,16 +65,19 @@ export function rewrittenLog({ topic, partition, nextOffset }: Fence): Halt {
   return { fault, gap: { fromOffset: nextOffset - 1, toOffset: nextOffset }, resumeOffset: nextOffset };
 }
 
-/** Below this, the pause between two fetches would count as standing still. The log cleaner rests for longer. */
-const MIN_STILL_MS = 5_000;
+/** Below this, the pause between two fetches would count as lag. The log cleaner rests for longer. */
+const MIN_BEHIND_MS = 5_000;
 
-/** Compaction removes an old tombstone with no error, so a keyed table that has stood still may miss a delete. */
-export function tombstonesAtRisk(position: Fence, stillForMs: number, deleteRetentionMs: number): Halt | undefined {
-  if (stillForMs <= Math.max(deleteRetentionMs, MIN_STILL_MS)) return undefined;
-  const message =
-    `${position.topic}:${position.partition} went unread for ${formatDuration(
-      Math.round(stillForMs / 1000) * 1000,
-    )}, ` + `and keeps tombstones for only ${formatDuration(deleteRetentionMs)}`;
+/**
+ * Compaction removes an old tombstone with no error, so a keyed table that lags may miss a delete. The cleaner keeps a
+ * tombstone for `deleteRetentionMs` from the pass that removes its key's older records. A tombstone that matters follows
+ * a record that was read, so its time starts no sooner than it was written, and no sooner than reading began.
+ */
+export function tombstonesAtRisk(position: Fence, behindMs: number, deleteRetentionMs: number): Halt | undefined {
+  if (behindMs <= Math.max(deleteRetentionMs, MIN_BEHIND_MS)) return undefined;
+  const waited = formatDuration(Math.round(behindMs / 1000) * 1000);
+  const kept = formatDuration(deleteRetentionMs);
+  const message = `Records of ${position.topic}:${position.partition} went unread for ${waited}, and it keeps tombstones for only ${kept}`;
   const cure =
     'Empty the table and `weir seek` to the earliest offset, or run `weir resume` to accept that deleted rows may remain.';
   return { fault: new WeirError('tombstones_expired', message, { cure }), resumeOffset: position.nextOffset };

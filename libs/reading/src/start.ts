@@ -1,6 +1,18 @@
 import type { StartSpec } from '@weir/catalog';
 import { WeirError } from '@weir/errors';
 import { KafkaCluster, LogPoint, orThrow, PartitionOffset, TopicPartition } from '@weir/kafka';
+import type { AppliedStart } from '@weir/ledger';
+
+/** `start` applies once. This is what it means for a topic with no position, given its connection's earlier starts. */
+export function startOf(topic: string, start: StartSpec, applied: AppliedStart[]): StartSpec {
+  const first = applied.find(({ pattern, topics }) =>
+    pattern ? new RegExp(pattern).test(topic) : topics.includes(topic),
+  );
+  if (!first) return start;
+  if (!first.topics.includes(topic)) return { kind: 'earliest' };
+  // Its end could not be found then, and its end now would skip all that has come since.
+  return first.latest && start.kind === 'latest' ? { kind: 'time', timeMs: Math.floor(first.appliedAtMs) } : start;
+}
 
 /** The offsets that `start` means for partitions of one topic. One that its group or list leaves out is read whole. */
 export async function resolveStart(

@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { CatalogWatcher } from '@weir/catalog';
 import { Database } from '@weir/database';
-import { partitionKey, scopeOf, StoredPosition, storedPositions } from '@weir/ledger';
+import { appliedStarts, partitionKey, StoredPosition, storedPositions } from '@weir/ledger';
 import { Loop, Loops } from '@weir/service-kit';
 import { GateService } from './gate.service';
 import { HoldReporter } from './hold-reporter';
@@ -46,13 +46,12 @@ export class AssignmentService {
 
   private async reconcile(): Promise<number | undefined> {
     this.share.membership.start();
-    const sources = this.sources.current;
+    const { current: sources, listed } = this.sources;
+    // Read first, since a start is stored with its positions: whichever start is seen, its positions are seen too.
+    const starts = await appliedStarts(this.database);
     const stored = await this.readPositions();
-    const holdCodes = new Map(this.gates.holds.map((hold) => [partitionKey(hold), hold.code]));
-    const heldFor = ({ connection, topic }: Source): string | undefined =>
-      holdCodes.get(partitionKey(scopeOf({ connection: connection.name, topic })));
-    const { opened, faults } = await openPositions(this.database, sources, stored, heldFor);
-    if (opened > 0) return 0;
+    const { changed, faults } = await openPositions(this.database, listed, starts, stored);
+    if (changed) return 0;
 
     this.assign(sources, stored);
     const readers = [...this.readers.values()];

@@ -104,7 +104,8 @@ export class Lane {
         const fetched = orThrow<Fetched>(answer.outcome);
         reader.endOffset = fetched.lastStableOffset;
         if (hasRecords(answer)) advances.push(await stager.sort(reader, claim, fetched, fetchedAtMs, sharers));
-        else if (fetched.run.toOffset >= fetched.lastStableOffset) claim.readAtMs = fetchedAtMs;
+        else if (fetched.run.toOffset >= fetched.lastStableOffset)
+          Object.assign(claim, { readAtMs: fetchedAtMs, backlog: null });
         reader.trouble = undefined;
       } catch (error) {
         const fault = toWeirError(error);

@@ -16,6 +16,8 @@ export interface Answer {
 
 /** No broker restarts within this time. */
 const SHORT_SILENCE_MS = 2_000;
+/** Kafka's own default. A topic whose configuration may not be read is taken to be compacted so. */
+const DEFAULT_DELETE_RETENTION_MS = 86_400_000;
 
 type Topics = Map<string, Outcome<TopicDescription>>;
 
@@ -59,10 +61,15 @@ export class LogInspector {
 
   private tombstoneRisk({ reader, claim }: Answer): Halt | undefined {
     const { config, connection } = reader.placement;
-    if (!config?.compacted || claim.readAtMs === null) return undefined;
+    const behindSinceMs = claim.backlog?.sinceMs ?? claim.readAtMs;
+    if (config?.compacted === false || behindSinceMs === null) return undefined;
     const keyed = tablesOf(connection).some((table) => this.catalog.current.tables.get(table)?.key.length);
     return keyed
-      ? tombstonesAtRisk(claim.position, Date.now() - claim.readAtMs, config.deleteRetentionMs ?? Infinity)
+      ? tombstonesAtRisk(
+          claim.position,
+          Date.now() - behindSinceMs,
+          config?.deleteRetentionMs ?? DEFAULT_DELETE_RETENTION_MS,
+        )
       : undefined;
   }
 }

@@ -1,7 +1,7 @@
 import type { ConnectionSpec } from '@weir/catalog';
 import type { WeirError } from '@weir/errors';
 import type { KafkaCluster, TopicConfig } from '@weir/kafka';
-import type { Fence, LogIdentity, LogTrace, PartitionId } from '@weir/ledger';
+import type { Backlog, Fence, LogIdentity, LogTrace, PartitionId } from '@weir/ledger';
 import type { Sorter } from '@weir/sorting';
 
 /** Where a partition is read from, as its topic was last described. */
@@ -21,6 +21,7 @@ export interface Claim {
   sorter: Pick<Sorter, 'sort'>;
   /** When the position last moved or was at the end of the log. */
   readAtMs: number | null;
+  backlog: Backlog | null;
   /** The log that the position was last found to count in. */
   verified?: LogIdentity;
   /** Since its last batch was found unchanged, the broker has answered until then with no long silence. */

@@ -1,58 +1,88 @@
-import type { Catalog, StartSpec } from '@weir/catalog';
-import type { Queryable } from '@weir/database';
-import { createPositions, partitionKey, setPositionsActive, StoredPosition } from '@weir/ledger';
+import type { Catalog, ConnectionSpec } from '@weir/catalog';
+import { groupBy } from '@weir/collections';
+import type { Database, Queryable } from '@weir/database';
 import { toWeirError, WeirError } from '@weir/errors';
-import { resolveStart } from '@weir/reading';
+import {
+  AppliedStart,
+  createPositions,
+  NewPosition,
+  partitionKey,
+  recordStart,
+  setPositionsActive,
+  StoredPosition,
+} from '@weir/ledger';
+import { resolveStart, startOf } from '@weir/reading';
 import type { Source } from './source.service';
 
 /**
  * Gives a position to every partition that has none, and returns the faults of the sources that could not be given
- * theirs. All are written at once, so completeness never rests on only some of a connection's partitions.
+ * theirs. A connection's are written at once, so completeness never rests on only some of its partitions.
  */
 export async function openPositions(
-  database: Queryable,
-  sources: Source[],
+  database: Database,
+  listed: { connection: ConnectionSpec; sources: Source[] }[],
+  starts: AppliedStart[],
   stored: Map<string, StoredPosition>,
-  heldFor: (source: Source) => string | undefined,
-): Promise<{ opened: number; faults: Map<Source, WeirError> }> {
+): Promise<{ changed: boolean; faults: Map<Source, WeirError> }> {
   const faults = new Map<Source, WeirError>();
-  const opened: Parameters<typeof createPositions>[1] = [];
-  const begun = new Set([...stored.values()].map(({ connection }) => connection));
-  for (const source of sources) {
-    const { connection, topic, found } = source;
-    const first = { connection: connection.name, topic, partition: 0 };
-    // The end of a topic that does not exist yet is its very start. Stored now, that holds whenever the topic is next seen.
-    if (
-      source.fault?.code === 'topic_missing' &&
-      connection.start.kind === 'latest' &&
-      !stored.has(partitionKey(first))
-    ) {
-      opened.push({ ...first, offset: 0, clusterId: null, topicId: null });
+  const startsOf = groupBy(starts, ({ connection }) => connection);
+  let changed = false;
+  for (const { connection, sources } of listed) {
+    const applied = startsOf.get(connection.name) ?? [];
+    const due = dueStart(connection, sources, applied);
+    const opened: NewPosition[] = [];
+    for (const source of sources) {
+      try {
+        opened.push(...(await lackingPositions(source, applied, stored)));
+      } catch (error) {
+        faults.set(source, toWeirError(error));
+      }
     }
-    if (!found || source.fault) continue;
-    const all = found.description.partitions.map(({ partition }) => partition);
-    const lacking = all.filter(
-      (partition) => !stored.has(partitionKey({ connection: connection.name, topic, partition })),
-    );
-    if (lacking.length === 0) continue;
-    // `start` applies once. All that a partition or topic holds when it appears later came after that start.
-    const appeared =
-      lacking.length < all.length ||
-      (connection.topics.kind === 'pattern' && begun.has(connection.name) && heldFor(source) === undefined);
-    const start: StartSpec = appeared ? { kind: 'earliest' } : connection.start;
-    try {
-      const identity = {
-        connection: connection.name,
-        clusterId: found.cluster.clusterId,
-        topicId: found.description.id ?? null,
-      };
-      for (const log of await resolveStart(found.cluster, topic, lacking, start)) opened.push({ ...log, ...identity });
-    } catch (error) {
-      faults.set(source, toWeirError(error));
-    }
+    if (due) await recordStart(database, due, applied.length, opened);
+    else if (opened.length > 0) await createPositions(database, opened);
+    changed ||= due !== undefined || opened.length > 0;
   }
-  if (opened.length > 0) await createPositions(database, opened);
-  return { opened: opened.length, faults };
+  return { changed, faults };
+}
+
+/** `start` is applied to a pattern when it is new, even if it matches nothing, and to a list when a topic joins it. */
+function dueStart(connection: ConnectionSpec, sources: Source[], applied: AppliedStart[]): AppliedStart | undefined {
+  const pattern = connection.topics.kind === 'pattern' ? connection.topics.pattern.source : null;
+  const topics = sources.map(({ topic }) => topic);
+  const started = new Set(pattern ? [] : applied.flatMap((start) => start.topics));
+  if (pattern ? applied.some((start) => start.pattern === pattern) : topics.every((topic) => started.has(topic)))
+    return undefined;
+  return {
+    connection: connection.name,
+    pattern,
+    topics,
+    latest: connection.start.kind === 'latest',
+    appliedAtMs: Date.now(),
+  };
+}
+
+async function lackingPositions(
+  { connection, topic, found, fault }: Source,
+  applied: AppliedStart[],
+  stored: Map<string, StoredPosition>,
+): Promise<NewPosition[]> {
+  const lacks = (partition: number): boolean =>
+    !stored.has(partitionKey({ connection: connection.name, topic, partition }));
+  // The end of a topic that does not exist yet is its very start. Stored now, that holds whenever the topic is next seen.
+  if (fault?.code === 'topic_missing' && connection.start.kind === 'latest' && lacks(0)) {
+    return [{ connection: connection.name, topic, partition: 0, offset: 0, clusterId: null, topicId: null }];
+  }
+  if (!found || fault) return [];
+  const { cluster, description } = found;
+  const lacking = description.partitions.map(({ partition }) => partition).filter(lacks);
+  if (lacking.length === 0) return [];
+  // All that a partition holds when it joins a topic came after that topic's start.
+  const start =
+    lacking.length < description.partitions.length
+      ? ({ kind: 'earliest' } as const)
+      : startOf(topic, connection.start, applied);
+  const identity = { connection: connection.name, clusterId: cluster.clusterId, topicId: description.id ?? null };
+  return (await resolveStart(cluster, topic, lacking, start)).map((log) => ({ ...log, ...identity }));
 }
 
 /** Retires the positions in topics that their connection no longer reads, and brings back those that it reads again. */

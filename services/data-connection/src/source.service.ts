@@ -20,6 +20,8 @@ export interface Source {
 interface ClusterState {
   loop: Loop;
   sources: Source[];
+  /** The connections that Kafka answered for, when last asked. */
+  listed: ConnectionSpec[];
   /** The catalog that `sources` follows. */
   catalog?: Catalog;
 }
@@ -48,6 +50,14 @@ export class SourceService {
     return [...this.byCluster.values()].flatMap(({ sources }) => sources);
   }
 
+  /** The connections whose topics are known just now, also those whose pattern matches none. */
+  get listed(): { connection: ConnectionSpec; sources: Source[] }[] {
+    const sources = groupBy(this.current, ({ connection }) => connection);
+    return [...this.byCluster.values()].flatMap(({ listed }) =>
+      listed.map((connection) => ({ connection, sources: sources.get(connection) ?? [] })),
+    );
+  }
+
   /** Whether Kafka, asked for the connection as it now stands, answered and did not have the topic. */
   lacks({ connection: name, topic }: { connection: string; topic: string }): boolean {
     const { current } = this.catalog;
@@ -73,7 +83,7 @@ export class SourceService {
     for (const { cluster } of this.catalog.current.connections.values()) {
       if (this.byCluster.has(cluster)) continue;
       const loop = this.loops.every('find topics', LOOK_EVERY_MS, () => this.update(cluster, state));
-      const state: ClusterState = { loop, sources: [] };
+      const state: ClusterState = { loop, sources: [], listed: [] };
       this.byCluster.set(cluster, state);
     }
     for (const { loop } of this.byCluster.values()) loop.wake();
@@ -81,18 +91,19 @@ export class SourceService {
 
   private async update(clusterName: string | undefined, state: ClusterState): Promise<number | undefined> {
     const catalog = this.catalog.current;
-    Object.assign(state, { catalog, sources: await this.look(clusterName) });
+    Object.assign(state, { catalog, ...(await this.look(clusterName)) });
     for (const listener of this.listeners) listener();
     return state.sources.some(({ fault }) => fault) ? LOOK_AGAIN_MS : undefined;
   }
 
-  private async look(clusterName: string | undefined): Promise<Source[]> {
+  private async look(clusterName: string | undefined): Promise<Pick<ClusterState, 'sources' | 'listed'>> {
     const connections = [...this.catalog.current.connections.values()].filter(({ cluster }) => cluster === clusterName);
     try {
-      return connections.length === 0 ? [] : await this.describe(this.clusters.get(clusterName), connections);
+      const sources = connections.length === 0 ? [] : await this.describe(this.clusters.get(clusterName), connections);
+      return { sources, listed: connections };
     } catch (error) {
       const before = groupBy(this.byCluster.get(clusterName)?.sources ?? [], ({ connection }) => connection.name);
-      return connections.flatMap((connection) => {
+      const sources = connections.flatMap((connection) => {
         const known = before.get(connection.name) ?? [];
         const topics = topicsOf(
           connection.topics,
@@ -106,6 +117,7 @@ export class SourceService {
           fault: toWeirError(error),
         }));
       });
+      return { sources, listed: [] };
     }
   }
 

@@ -7,7 +7,7 @@ import { Intake } from '@weir/intake';
 import type { Fetched } from '@weir/kafka';
 import { Advance, claimPositions, Halt, haltPartition, KafkaReference, partitionKey, stage } from '@weir/ledger';
 import { NoticeParts, NoticeSorter } from '@weir/notices';
-import { lastBatchOf } from '@weir/reading';
+import { followBacklog, lastBatchOf } from '@weir/reading';
 import { cutRun, readablePart } from '@weir/records';
 import { Clusters, ServiceContext } from '@weir/service-kit';
 import { SortedBlob, Sorter } from '@weir/sorting';
@@ -58,13 +58,14 @@ export class Stager {
     for (const reader of readers) {
       const found = positions.get(reader.key);
       if (!found) continue;
-      const { clock, keyClocks, stillForMs, ...position } = found;
+      const { clock, keyClocks, stillForMs, backlog, ...position } = found;
       const { connection } = reader.placement;
       try {
         const sorter = connection.notices
           ? new NoticeSorter(this.notices, connection, reader.id, clock ?? undefined)
           : new Sorter(connection, this.catalog.current, this.registries, reader.id, clock ?? undefined, keyClocks);
-        reader.claim = { connection, position, sorter, readAtMs: stillForMs === null ? null : Date.now() - stillForMs };
+        const readAtMs = stillForMs === null ? null : Date.now() - stillForMs;
+        reader.claim = { connection, position, sorter, readAtMs, backlog };
       } catch (error) {
         reader.fail(toWeirError(error));
       }
@@ -96,6 +97,11 @@ export class Stager {
       from: claim.position,
       toOffset: sorted.toOffset,
       endOffset: lastStableOffset,
+      backlog: followBacklog(claim.backlog ?? { sinceMs: claim.readAtMs ?? fetchedAtMs, ends: [] }, {
+        atMs: fetchedAtMs,
+        toOffset: sorted.toOffset,
+        endOffset: lastStableOffset,
+      }),
       identity: { clusterId: identity.clusterId, topicId: identity.topicId, ...lastBatchOf(run, sorted.toOffset) },
       reading: { format, envelope, eventTime },
       sorted,
@@ -132,9 +138,9 @@ export class Stager {
     if (wanted.length === 0) return;
     for (const { reader } of wanted) reader.claim = undefined;
     for (const advance of await stage(this.database, wanted)) {
-      const { reader, claim, from, toOffset, identity, blobs, sorted } = advance;
+      const { reader, claim, from, toOffset, backlog, identity, blobs, sorted } = advance;
       const position = { ...from, ...identity, revision: from.revision + 1, nextOffset: toOffset };
-      reader.claim = Object.assign(claim, { position, readAtMs: Date.now() });
+      reader.claim = Object.assign(claim, { position, backlog, readAtMs: Date.now() });
       this.gates.staged(claim.connection, {
         blobs: blobs.map(({ table, events, run }) => ({ table, events, bytes: run.bytes.length })),
         drops: sorted.drops,

@@ -6,6 +6,7 @@ import { windows } from './windows';
 import { probes } from './probes';
 import { alerts } from './alerts';
 import { insights } from './insights';
+import { starts } from './starts';
 
 /** SQL by migration name. TypeORM orders them by the 13 digits that end each name. A released one never changes. */
 export const MIGRATIONS: Record<string, string> = {
@@ -17,4 +18,5 @@ export const MIGRATIONS: Record<string, string> = {
   Probes1000000000006: probes,
   Alerts1000000000007: alerts,
   Insights1000000000008: insights,
+  Starts1000000000020: starts,
 };

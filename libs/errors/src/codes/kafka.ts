@@ -66,7 +66,7 @@ export const kafkaCodes = defineCodes({
   tombstones_expired: {
     recovery: 'pause',
     cause:
-      "A keyed table stood still for longer than its topic's delete.retention.ms, so compaction may have removed deletes.",
+      "A keyed table stood still, or lagged, for longer than its topic's delete.retention.ms, so compaction may have removed deletes.",
     cure: 'Empty the table and `weir seek` to the earliest offset, or accept with `weir resume` that deleted rows may remain.',
   },
   group_active: {

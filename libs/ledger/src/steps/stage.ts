@@ -4,6 +4,7 @@ import { insertBlobs, NewBlob, Reading } from '../blobs';
 import { CountDeltas } from '../counts';
 import { insertDeadLetters } from '../dead-letters';
 import {
+  Backlog,
   Fence,
   fencesJson,
   LOCKED_POSITIONS,
@@ -20,6 +21,7 @@ export interface Advance {
   from: Fence;
   toOffset: number;
   endOffset: number;
+  backlog?: Backlog | null;
   identity: LogTrace;
   reading: Omit<Reading, 'split'>;
   sorted: Omit<Sorted, 'blobs'>;
@@ -77,11 +79,12 @@ export function countReceived(
 
 /** Returns, for each position that moved, its watermark before the move. */
 async function advancePositions(session: Queryable, advances: Advance[]): Promise<Map<string, string>> {
-  const moves = advances.map(({ from, toOffset, endOffset, identity, sorted }) => ({
+  const moves = advances.map(({ from, toOffset, endOffset, backlog, identity, sorted }) => ({
     ...idOf(from),
     ...identity,
     toOffset,
     endOffset,
+    backlog,
     clock: sorted.clock,
     watermarkUs: knownTimeUs(sorted.watermarkUs),
     lastEventUs: knownTimeUs(sorted.lastEventUs),
@@ -93,14 +96,14 @@ async function advancePositions(session: Queryable, advances: Advance[]): Promis
     `with locked as (${LOCKED_POSITIONS})
      update weir.positions p set revision = p.revision + 1, next_offset = "toOffset", end_offset = "endOffset",
        cluster_id = "clusterId", topic_id = "topicId", leader_epoch = "leaderEpoch", last_checksum = "lastChecksum",
-       clock = m.clock,
+       clock = m.clock, backlog = m.backlog,
        watermark = greatest(watermark_now, ${fromUs('"watermarkUs"')}),
        last_event_at = greatest(p.last_event_at, ${fromUs('"lastEventUs"')}),
        last_arrival_at = coalesce(${fromMs('"arrivalMs"')}, p.last_arrival_at),
        clock_skew_ms = "skewMs", read_at = now(), idle_reader = null
      from locked join json_to_recordset($2) m (${PARTITION_COLUMNS}, "toOffset" bigint, "endOffset" bigint, "clusterId" text,
        "topicId" text, "leaderEpoch" integer, clock jsonb, "watermarkUs" float8, "lastEventUs" float8, "arrivalMs" float8,
-       "skewMs" float8, "lastChecksum" integer) using (connection, topic, partition)
+       "skewMs" float8, "lastChecksum" integer, backlog jsonb) using (connection, topic, partition)
      where ${samePartition('p', 'locked')} and current
      returning p.connection, p.topic, p.partition, to_json(watermark_now) as before`,
     [fencesJson(advances.map(({ from }) => from)), JSON.stringify(moves)],
