@@ -1,4 +1,6 @@
 // Bundles each service and the command line into one file under dist/. Packages stay outside the bundles.
+// Whatever an `import()` of our own code reaches is initialised lazily, into variables that V8 cannot treat as constant.
+// That costs the JSON scanner a tenth of its speed, so on the services' hot paths only packages are imported that way.
 const { existsSync, readdirSync } = require('fs');
 const { readFile } = require('fs/promises');
 const { join } = require('path');

@@ -1,6 +1,6 @@
 import type { Session } from '@weir/database';
 import { settle } from './events/settle';
-import type { Slice } from './events/slice';
+import { releaseSlice, Slice } from './events/slice';
 import { upsert } from './keyed/upsert';
 import { judgeRefusals } from './refusals/judge';
 import type { Refusal } from './refusals/refusal';
@@ -51,6 +51,7 @@ export class SliceWriter {
       await this.judge(context, slice, parts, written.refusals);
     }
     await settle(slice, (drops) => this.options.onDrops(drops));
+    releaseSlice(slice);
   }
 
   /** Makes the partitions that the rows need, and returns the rows that have one. */

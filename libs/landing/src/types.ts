@@ -18,6 +18,8 @@ export interface Parcel {
   /** Written by `@weir/event-time`. */
   verdicts?: Buffer;
   run: Run;
+  /** Nothing else looks at the buffer that holds the run, so the landing may return it to the pool. */
+  ownsBuffer?: boolean;
 }
 
 export interface DropReason {

@@ -27,8 +27,8 @@ const BEFORE_FIRST: Segment = {
 };
 
 /**
- * Steps through records in place. After `next()` the fields describe one record as ranges of `buffer`, which is never
- * reused, so slices of it stay valid. A null key or value has -1 for its start and its end.
+ * Steps through records in place. After `next()` the fields describe one record as ranges of `buffer`, whose slices
+ * stay valid as long as the run does. A null key or value has -1 for its start and its end.
  */
 export class RecordCursor {
   offset = -1;

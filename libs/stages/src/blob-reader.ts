@@ -40,6 +40,7 @@ export class BlobReader {
         partition: partition ?? 0,
         verdicts: verdicts ?? undefined,
         run,
+        ownsBuffer: true,
       };
     }
   }

@@ -1,5 +1,6 @@
 import { randomUUID } from 'crypto';
 import type { CatalogWatcher } from '@weir/catalog';
+import { returnBuffer } from '@weir/collections';
 import type { Database } from '@weir/database';
 import { toWeirError } from '@weir/errors';
 import { Fetched, KafkaCluster, orThrow } from '@weir/kafka';
@@ -83,6 +84,7 @@ export class Lane {
       .filter(({ reader, claim }) => reader.claim === claim && this.parts.gates.isOpen(reader));
     const advances = await this.sort(answers);
     await stager.stage(advances);
+    for (const outcome of outcomes) if ('run' in outcome) returnBuffer(outcome.run.bytes);
     await this.recordIdleness(answers, startedAtMs);
     return this.lingerMs(advances) - (Date.now() - startedAtMs);
   }

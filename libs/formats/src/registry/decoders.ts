@@ -2,13 +2,14 @@ import { WeirError } from '@weir/errors';
 import { Fault } from '@weir/fields';
 import { readJson } from '@weir/json';
 import { avroDecoder } from '../avro/decoder';
+import { protobufDecoder } from '../protobuf/decoder';
 import type { RegisteredSchema, RegistryClient } from './client';
 import type { Decoder } from './decoder';
 
 /** By the registry's `schemaType`. A JSON Schema is not validated: the columns decide what fits. */
 const COMPILERS: Record<string, (schema: RegisteredSchema) => Promise<Decoder>> = {
   AVRO: async ({ text, references }) => avroDecoder(text, references),
-  PROTOBUF: async ({ text, references }) => (await import('../protobuf/decoder')).protobufDecoder(text, references),
+  PROTOBUF: async ({ text, references }) => protobufDecoder(text, references),
   JSON: async () => readJson,
 };
 

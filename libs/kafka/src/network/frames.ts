@@ -1,3 +1,5 @@
+import { borrowBuffer } from '@weir/collections';
+
 const SIZE_BYTES = 4;
 /** Well above any fetch. A greater size is the start of something else, such as a TLS alert or an HTTP reply. */
 const MAX_FRAME_BYTES = 256 * 1024 * 1024;
@@ -5,7 +7,7 @@ const SCRATCH_BYTES = 16 * 1024;
 
 /**
  * Cuts a socket's bytes into size-prefixed frames. Once a frame's size is known the socket reads straight into the
- * frame's own buffer, so a fetch of many MB is allocated once and never copied.
+ * frame's own buffer, so a fetch of many MB is never copied. Whoever is done with all that it held may return it.
  */
 export class FrameReader {
   private readonly scratch = Buffer.allocUnsafe(SCRATCH_BYTES);
@@ -31,7 +33,7 @@ export class FrameReader {
     while (rest.length >= SIZE_BYTES) {
       const size = rest.readUInt32BE();
       if (size > MAX_FRAME_BYTES) throw new Error('its answer is not plain Kafka protocol; does the listener use TLS?');
-      this.frame = Buffer.allocUnsafe(size);
+      this.frame = borrowBuffer(size);
       this.filled = rest.copy(this.frame, 0, SIZE_BYTES);
       rest = rest.subarray(SIZE_BYTES + this.filled);
       if (!this.deliverIfWhole(this.frame)) return;

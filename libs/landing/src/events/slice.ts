@@ -1,3 +1,4 @@
+import { returnBuffer } from '@weir/collections';
 import type { FieldStatistics } from '@weir/rows';
 import type { Part } from '../rows/part';
 import type { Target } from '../table/target';
@@ -19,6 +20,8 @@ export interface Span {
   eventsBefore: number;
   firstOrdinal: number;
   events: number;
+  /** No later slice has a share of the parcel. */
+  isLast: boolean;
 }
 
 /** Consecutive events that are encoded together and written together. An ordinal is an event's place among them. */
@@ -30,4 +33,10 @@ export interface Slice {
   drops: Map<number, DropReason>;
   touched: TimeRange[];
   statistics: FieldStatistics;
+}
+
+/** Lets the memory of a slice that has been written and settled serve the next ones. */
+export function releaseSlice({ parts, spans }: Slice): void {
+  for (const { copyData } of parts) returnBuffer(copyData);
+  for (const { source, isLast } of spans) if (isLast && source.parcel.ownsBuffer) returnBuffer(source.parcel.run.bytes);
 }

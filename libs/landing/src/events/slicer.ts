@@ -10,10 +10,12 @@ import type { OpenParcel, Slice, Span } from './slice';
 const MEBIBYTE = 1024 * 1024;
 /** A slice holds on to its parcels, in case PostgreSQL refuses a row. */
 const MAX_HELD_BYTES = 6 * MEBIBYTE;
+/** The row that fills a slice goes beyond its size. */
+const LAST_ROW_BYTES = 64 * 1024;
 const MAX_EVENTS = 131_072;
 const MAX_DROPS = 8192;
 /** About a quarter of a millisecond, so that the write in progress, other landings and heartbeats are all served. */
-const EVENTS_PER_TURN = 128;
+const EVENTS_PER_TURN = 512;
 
 /** Each slice takes a subtransaction. Past 64 of those every snapshot on the server slows down, so slices grow. */
 const sliceBytes = (slicesBefore: number): number => Math.min(1 + (slicesBefore >> 3), 4) * MEBIBYTE;
@@ -41,8 +43,8 @@ export class Slicer {
     let current = await this.current();
     if (!current) return undefined;
     const mapping = this.source.mappingOf(current.source.parcel);
-    const encoder = new RowEncoder(mapping.plan, { fed: this.source.fed });
     const maxBytes = sliceBytes(this.slices++);
+    const encoder = new RowEncoder(mapping.plan, { fed: this.source.fed, expectedBytes: maxBytes + LAST_ROW_BYTES });
     const outcomes: Outcomes = { events: 0, skipped: [], drops: new Map() };
     const spans: Span[] = [];
     let heldBytes = 0;
@@ -53,7 +55,7 @@ export class Slicer {
       const { topic, partition, run } = source.parcel;
       encoder.begin({ topic, partition, processedAtMs: this.processedAtMs });
       const ended = await encodeParcel(walk, encoder, outcomes, maxBytes);
-      spans.push({ ...start, events: outcomes.events - start.firstOrdinal });
+      spans.push({ ...start, events: outcomes.events - start.firstOrdinal, isLast: ended });
       if (!ended) break;
       this.open.shift();
       heldBytes += run.bytes.length;

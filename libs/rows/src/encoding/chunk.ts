@@ -1,3 +1,4 @@
+import { borrowBuffer } from '@weir/collections';
 import { Bytes } from '@weir/fields';
 
 /** Rows that share a column list, ready for `COPY ... FROM STDIN BINARY`. */
@@ -31,7 +32,7 @@ export class ChunkBuilder {
   private rowStarts = new Uint32Array(8);
 
   constructor(private readonly heading: ChunkHeading, expectedBytes: number) {
-    this.out = new Bytes(Buffer.allocUnsafe(expectedBytes));
+    this.out = new Bytes(borrowBuffer(expectedBytes));
     this.out.append(COPY_HEADER, 0, COPY_HEADER.length);
   }
 

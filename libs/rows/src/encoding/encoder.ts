@@ -23,7 +23,7 @@ export interface FieldStatistics {
 }
 
 export interface EncodedRows {
-  /** In the order of their first rows. Their buffers are never reused. */
+  /** In the order of their first rows. Their buffers are the caller's to keep or return. */
   chunks: RowChunk[];
   /** Covers the rows' `metricTime`. */
   touched: TouchedRange[];
@@ -34,8 +34,12 @@ const FEEDS_NOTHING: Fault = { code: 'value_missing', message: 'The event has no
 
 const SMALL_CHUNK_BYTES = 256;
 
-/** A plan's first chunk tends to be as large as its last one was, and growing it step by step would copy it twice. */
-const firstChunkBytes = new WeakMap<RowPlan, number>();
+export interface EncoderOptions {
+  /** The columns that events have fed before. Others stay out of COPY until an event carries them. */
+  fed?: Iterable<string>;
+  /** Room for the first chunk, which mostly gets all the rows. Growing it step by step would copy it twice. */
+  expectedBytes?: number;
+}
 
 /** Turns events into binary COPY data. It makes no object, string or promise for an event that fits. */
 export class RowEncoder {
@@ -60,8 +64,7 @@ export class RowEncoder {
   private ordinal = -1;
   private rows = 0;
 
-  /** `fed` names the columns that events have fed before. Others stay out of COPY until an event carries them. */
-  constructor(readonly plan: RowPlan, { fed = [] }: { fed?: Iterable<string> } = {}) {
+  constructor(readonly plan: RowPlan, { fed = [], expectedBytes = SMALL_CHUNK_BYTES }: EncoderOptions = {}) {
     const { table, source } = plan;
     this.fields = new EventFields(source.envelope, { readsUnknown: typeof table.unknownFields === 'object' });
     this.table = this.fields.table;
@@ -75,7 +78,7 @@ export class RowEncoder {
     const unstructured = source.format.type === 'text' || source.format.type === 'bytes';
     this.needsObject = members.used().length > 0 && !root.wanted && !root.elements && !unstructured;
     this.reportsUnknown = !root.wanted || table.unknownFields !== 'report';
-    this.nextChunkBytes = firstChunkBytes.get(plan) ?? SMALL_CHUNK_BYTES;
+    this.nextChunkBytes = expectedBytes;
     const fedBefore = new Set(fed);
     this.layouts = new Layouts(plan, this.columns, (column) => fedBefore.has(column.plan.name));
     const keyColumns = this.columns.filter((column) => column.plan.isKey);
@@ -110,8 +113,6 @@ export class RowEncoder {
     const statistics = { rows: this.rows, fed, unknown: this.unknown.take() };
     for (const column of this.columns) column.fedCount = 0;
     this.layouts.forgetPartial();
-    this.nextChunkBytes = SMALL_CHUNK_BYTES + Math.ceil((chunks[0]?.copyData.length ?? 0) * 1.1);
-    firstChunkBytes.set(this.plan, this.nextChunkBytes);
     this.started = [];
     this.ordinal = -1;
     this.rows = this.byteLength = 0;
