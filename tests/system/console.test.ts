@@ -76,6 +76,11 @@ it("shows the ledger's numbers", async () => {
   }
   await press(page, 'Audit');
   await shows('Complete with drops');
+
+  await visit('/stages/storage-engine');
+  const [{ bytes }] = await weir.query('select sum(length(payload))::integer as bytes from weir.dead_letters');
+  expect(await tileValue(page, 'Events dropped')).toBe('3');
+  expect(await tileValue(page, 'Bytes dropped')).toBe(`${bytes} B`);
 });
 
 it('keeps a dragged time range and the filters in the address, and explains figures on request', async () => {
@@ -242,6 +247,43 @@ it('makes a connection from a sampled topic, with a preview of its rows', async 
   await press(page, 'Pause');
   await page.waitForSelector('tr:has-text("checkout"):has-text("Paused")');
   expect(await weir.query('select connection from weir.holds')).toEqual([{ connection: 'checkout' }]);
+});
+
+it('accepts a run of refused rows, replays into a keyed table only with consent, and deletes the rest', async () => {
+  const stock = await createTopic();
+  await weir.query('create table stock (id bigint primary key, amount integer constraint positive check (amount > 0))');
+  await weir.apply({
+    tables: { stock: { key: ['id'], batching: { maxTime: '100ms' } } },
+    connections: { stock: { topic: stock, table: 'stock' } },
+  });
+  await produce(
+    stock,
+    Array.from({ length: 120 }, (_, id) => order(id, -1)),
+  );
+  await weir.held('stock', 'refusals_in_a_row');
+  await visit('/tables/stock');
+  await press(page, 'Resume');
+  await page.check('text=Accept refused rows');
+  await press(page, 'Resume');
+  expect(await weir.landed('stock', 120)).toMatchObject({ dropped: 120 });
+  await visit('/stages/storage-engine?table=stock');
+  expect(await tileValue(page, 'Blobs dropped')).toBe(await tileValue(page, 'Blobs received'));
+
+  await weir.query('alter table stock drop constraint positive');
+  await visit('/dead-letters?table=stock');
+  await page.click('[aria-label=Events] tbody tr');
+  await press(page, 'Replay');
+  await press(page, 'Replay');
+  await page.check('text=Overwrite newer rows');
+  expect(page.problems.splice(0)).toEqual([expect.stringContaining('/replay')]);
+  await press(page, 'Replay');
+  await shows('Replayed 1 dead letter');
+  expect(await weir.landed('stock', 120)).toMatchObject({ stored: 1 });
+
+  await press(page, 'Delete');
+  await press(page, 'Delete for good');
+  await shows('Deleted 119 dead letters');
+  expect(await weir.query('select table_name from weir.dead_letters')).toEqual([{ table_name: 'shop.orders' }]);
 });
 
 it('fits each page on a phone', async () => {

@@ -81,6 +81,42 @@ describe('the console', () => {
     expect((await readTable(page, 'Revisions')).map((row) => row.Revision).slice(-2)).toEqual(['2', '1']);
   });
 
+  it('keeps the choice of metrics in the address', async () => {
+    await visit('/data/table/shop.orders?view=tiles');
+    await page.click('button:has-text("11 of 11 metrics")');
+    await press(page, 'Hide all');
+    await page.locator('dialog label:has-text("amount.p95") input').press('Space');
+    await visit(page.url());
+    expect(await page.locator('.tile-label').allInnerTexts()).toEqual(['amount.p95']);
+  });
+
+  it('chooses a metric time, runs a probe, and fills in its past', async () => {
+    await visit('/data/table/shop.customers');
+    await field(page, 'Metric time').selectOption('updated_at');
+    await applyReviewed();
+    expect((await api.catalog()).document.tables['shop.customers']).toMatchObject({ metricTime: 'updated_at' });
+    await press(page, 'Run probes');
+    await shows('Computed 4 points');
+
+    const [from, to] = [8, 7].map((daysAgo) => new Date(Date.now() - daysAgo * 86_400_000).toISOString().slice(0, 10));
+    const points = async () =>
+      (
+        await api.points({
+          probe: 'orders-hourly',
+          metrics: ['basket'],
+          from: `${from}T00:30:00Z`,
+          to: `${from}T23:30:00Z`,
+        })
+      ).items;
+    expect(await points()).toEqual([]);
+    await visit('/data/table/shop.orders?view=probes');
+    await page.locator('tr:has-text("orders-hourly")').press('Enter');
+    await field(page, 'Fill in the past from').fill(from);
+    await field(page, 'Until (UTC), or now').fill(to);
+    await press(page, 'Compute');
+    await eventually(async () => expect((await points()).length).toBeGreaterThanOrEqual(23));
+  });
+
   it('sets up a probe, shows the rows behind its breach, and mutes and accepts it', async () => {
     await visit('/data/table/shop.customers');
     await press(page, 'New probe');

@@ -50,6 +50,23 @@ const PLAIN = {
       'Events that the data connection dropped: unreadable, unrouted, or refused by the time policy.',
     ),
   ),
+  bytesDroppedOnRead: perConnection(
+    count(
+      'Bytes dropped on reading',
+      'bytes',
+      'The keys and values, uncompressed, of the events that the data connection dropped.',
+    ),
+  ),
+  bytesDroppedOnLanding: perConnection(
+    count(
+      'Bytes dropped on landing',
+      'bytes',
+      'The keys and values, uncompressed, of the events that the storage engine dropped.',
+    ),
+  ),
+  droppedBlobs: perConnection(
+    count('Blobs dropped', 'blobs', 'Blobs of which every event became a dead letter. Their batch still lands.'),
+  ),
   replayed: perConnection(
     count('Dead letters replayed', 'events', 'Dropped events that were sent through the pipeline again.'),
   ),
@@ -86,6 +103,9 @@ const PLAIN = {
   ),
 
   batches: count('Batches landed', 'batches', 'Batches that the storage engine committed.'),
+  sealedEvents: count('Events sealed', 'events', 'Events in sealed batches, whether those have landed or still wait.'),
+  sealedBytes: count('Bytes sealed', 'bytes', 'The size of the blobs in sealed batches.'),
+  sealedBlobs: count('Blobs sealed', 'blobs', 'Blobs in sealed batches.'),
   landedEvents: count(
     'Events in landed batches',
     'events',

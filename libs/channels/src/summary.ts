@@ -91,7 +91,7 @@ function breachSection(metric: string, { id, group, change, severity, resolution
 
 function describePoint({ slice, value, message }: BreachingPoint): string {
   // Most messages begin with the value, perhaps rounded.
-  const namesValue = Math.abs(parseFloat(message) - Number(value)) <= 1e-6 * Math.abs(Number(value));
+  const namesValue = Math.abs(parseFloat(message) - Number(value)) <= 1e-3 * Math.abs(Number(value));
   const reading = value === null || namesValue ? message : `${value} (${message})`;
   return oneLine(slice === '' ? reading : `${slice}: ${reading}`);
 }

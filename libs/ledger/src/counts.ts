@@ -8,6 +8,8 @@ export const COUNT_COLUMNS = [
   'received_bytes',
   'received_blobs',
   'discovery_ms',
+  'dropped_bytes',
+  'dropped_blobs',
   'dead_letter_bytes',
   'early',
   'late',

@@ -38,7 +38,13 @@ export async function insertDeadLetters(
   for (let start = 0; start < letters.length; start += LETTERS_A_STATEMENT) {
     const some = letters.slice(start, start + LETTERS_A_STATEMENT);
     const rows = some.map(toRow);
-    for (const row of rows) counts.add(row.connection, row.table, { dropped: 1, dead_letter_bytes: row.bytes });
+    some.forEach((letter, index) =>
+      counts.add(letter.connection, letter.table, {
+        dropped: 1,
+        dropped_bytes: eventBytes(letter),
+        dead_letter_bytes: rows[index].bytes,
+      }),
+    );
     await session.query(
       `insert into weir.dead_letter_log (connection, table_name, topic, partition, "offset", event_index, code, column_name,
          message, payload, key, headers, source, bytes, arrived_at, assigned_us, batch_id)
@@ -52,9 +58,9 @@ export async function insertDeadLetters(
   }
 }
 
-function toRow(
-  letter: NewDeadLetter,
-): Pick<NewDeadLetter, 'connection' | 'table'> & { bytes: number } & Record<string, unknown> {
+const eventBytes = ({ payload, key }: NewDeadLetter): number => (payload?.length ?? 0) + (key?.length ?? 0);
+
+function toRow(letter: NewDeadLetter): { bytes: number } & Record<string, unknown> {
   const headers = letter.headers.map(({ name, value }) => [
     Buffer.from(name).toString('base64'),
     value?.toString('base64'),
@@ -67,7 +73,7 @@ function toRow(
     key: letter.key?.toString('base64'),
     headers,
     timestampMs: knownTimeMs(letter.timestampMs),
-    bytes: LETTER_OVERHEAD_BYTES + (letter.payload?.length ?? 0) + (letter.key?.length ?? 0) + headers.join().length,
+    bytes: LETTER_OVERHEAD_BYTES + eventBytes(letter) + headers.join().length,
   };
 }
 

@@ -6,6 +6,7 @@ import { windows } from './windows';
 import { probes } from './probes';
 import { alerts } from './alerts';
 import { insights } from './insights';
+import { droppedSizes } from './dropped-sizes';
 import { starts } from './starts';
 
 /** SQL by migration name. TypeORM orders them by the 13 digits that end each name. A released one never changes. */
@@ -18,5 +19,6 @@ export const MIGRATIONS: Record<string, string> = {
   Probes1000000000006: probes,
   Alerts1000000000007: alerts,
   Insights1000000000008: insights,
+  DroppedSizes1000000000009: droppedSizes,
   Starts1000000000020: starts,
 };

@@ -2,7 +2,8 @@ import { histogramOfCounts, histogramOfValue } from './histogram';
 
 /** One table of the history, and how the ledger's own rows are read as rows of it. */
 export interface Family {
-  table: string;
+  /** Absent if its rows are only ever read from the ledger. */
+  table?: string;
   /** Each column, with SQL for its value in a row of the source. */
   keys: Record<string, string>;
   sums: Record<string, string>;
@@ -28,6 +29,9 @@ export const FLOW: Family = {
     processed: `case when ${ON_READ} then received - skipped - dropped else 0 end`,
     dropped: 'greatest(dropped, 0)',
     dropped_on_read: `case when ${ON_READ} then dropped else 0 end`,
+    bytes_dropped_on_read: `case when ${ON_READ} then dropped_bytes else 0 end`,
+    bytes_dropped_on_landing: 'case when received = 0 and dropped > 0 then dropped_bytes else 0 end',
+    ...same('dropped_blobs'),
     replayed: 'greatest(-dropped, 0)',
     lateness: histogramOfCounts('lateness'),
     disorder: histogramOfCounts('disorder'),
@@ -68,6 +72,15 @@ export const BATCH: Required<Family> = {
   maxima: ofDistributions('max'),
   time: 'landed_at',
   pending: (rolledUntil) => `(select * from weir.batch_log where landed_at >= ${rolledUntil}) landed`,
+};
+
+/** Batches that are sealed and have not landed. Landing moves them to `BATCH`. */
+export const SEALED: Family = {
+  keys: same('table_name'),
+  sums: same('events', 'bytes', 'blobs'),
+  maxima: {},
+  time: 'sealed_at',
+  pending: () => 'weir.pending_batches',
 };
 
 export const RETRY: Required<Family> = {

@@ -1,5 +1,5 @@
 import { Distribution, Measure, PlainMeasure, Statistic, STATISTICS } from '@weir/api-contract';
-import { BATCH, BatchDistribution, Family, FLOW, QUEUE, RETRY, SLOT } from './families';
+import { BATCH, BatchDistribution, Family, FLOW, QUEUE, RETRY, SEALED, SLOT } from './families';
 import { percentile } from './histogram';
 
 /** A column merged over a step or a range: a number, a histogram's digits, or nothing if it had no rows. */
@@ -30,6 +30,14 @@ const mean = (family: Family, column: string, count: [Family, string]): Formula 
   value: ([sum, counted]) => ratio(numberOf(sum), numberOf(counted)),
 });
 
+const sealed = (landedColumn: string, waitingColumn: string): Formula => ({
+  needs: [
+    [BATCH, landedColumn],
+    [SEALED, waitingColumn],
+  ],
+  value: ([landed, waiting]) => numberOf(landed) + numberOf(waiting),
+});
+
 const BATCHES: [Family, string] = [BATCH, 'batches'];
 const SAMPLES: [Family, string] = [SLOT, 'samples'];
 
@@ -46,6 +54,9 @@ const PLAIN: Record<PlainMeasure, Formula> = {
   skipped: total(FLOW, 'skipped'),
   dropped: total(FLOW, 'dropped'),
   droppedOnRead: total(FLOW, 'dropped_on_read'),
+  bytesDroppedOnRead: total(FLOW, 'bytes_dropped_on_read'),
+  bytesDroppedOnLanding: total(FLOW, 'bytes_dropped_on_landing'),
+  droppedBlobs: total(FLOW, 'dropped_blobs'),
   replayed: total(FLOW, 'replayed'),
   successRate: {
     needs: [
@@ -63,6 +74,9 @@ const PLAIN: Record<PlainMeasure, Formula> = {
   adjusted: total(FLOW, 'adjusted'),
   retries: total(RETRY, 'retries'),
   batches: total(BATCH, 'batches'),
+  sealedEvents: sealed('events', 'events'),
+  sealedBytes: sealed('bytes_sum', 'bytes'),
+  sealedBlobs: sealed('blobs', 'blobs'),
   landedEvents: total(BATCH, 'events'),
   landedBytes: total(BATCH, 'bytes_sum'),
   landedBlobs: total(BATCH, 'blobs'),

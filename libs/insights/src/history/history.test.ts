@@ -65,6 +65,20 @@ it('counts a delta that commits long after its time, once', async () => {
   expect(await Promise.all([600_000, 3_000_000, DAY_MS, 30 * DAY_MS].map(stored))).toEqual([0, 7, 7, 7]);
 });
 
+it('counts a batch that waits to land as sealed', async () => {
+  await database.query(
+    `insert into weir.pending_batches (id, table_name, seal_reason, blobs, events, bytes, discovered_at, opened_at, sealed_at)
+     values (gen_random_uuid(), 'stuck', 'time', 2, 30, 400, now(), now(), now())`,
+  );
+  const measures = ['sealedEvents', 'sealedBytes', 'sealedBlobs', 'landedEvents'];
+  expect((await readBreakdown(database, { measures, table: 'stuck' })).total).toEqual({
+    sealedEvents: 30,
+    sealedBytes: 400,
+    sealedBlobs: 2,
+    landedEvents: 0,
+  });
+});
+
 it('gives percentiles within a bucket of the true ones, and exact means and maxima', async () => {
   const [exact] = await database.query(
     `select percentile_disc(array[0.5, 0.95, 0.99]) within group (order by ms) as percentiles, avg(ms), max(ms)

@@ -108,7 +108,7 @@ export class HistoryReader {
   private rowsSql(family: Family, columns: string[], { stepped }: Split): string {
     const { fromS, toS, stepS } = this.range;
     const tiers = this.kept.tiers.filter((tier) => !stepped || tier.stepS <= stepS);
-    const selects = cover(tiers, fromS, toS).map(
+    const selects = (family.table ? cover(tiers, fromS, toS) : []).map(
       (stretch) => `select ${['at_s', ...Object.keys(family.keys), ...columns]} from ${family.table}
         where step_s = ${stretch.stepS} and at_s >= ${stretch.fromS} and at_s < ${stretch.toS}`,
     );

@@ -39,8 +39,12 @@ export function land(database: Database, { batch, keyed, write }: Landing): Prom
         return insertDeadLetters(session, dropped, counts, batch.id);
       });
       checkBooks(blobs, outcome, letters);
-      outcome.tallies.forEach(({ stored, skipped }, index) =>
-        counts.add(blobs[index].connection, batch.table, { stored, skipped }),
+      outcome.tallies.forEach(({ stored, skipped, dropped }, index) =>
+        counts.add(blobs[index].connection, batch.table, {
+          stored,
+          skipped,
+          dropped_blobs: Number(dropped > 0 && stored + skipped === 0),
+        }),
       );
       await counts.write(session);
       await closeBatch(session, batch, blobs, outcome);

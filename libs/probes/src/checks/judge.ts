@@ -17,6 +17,8 @@ interface Band {
 }
 
 const MAX_QUOTED_LENGTH = 200;
+const SHOWN_DIGITS = 4;
+const DOUBLE_DIGITS = 17;
 
 export const UNBOUNDED = { lower: null, upper: null, message: null };
 
@@ -59,19 +61,22 @@ function judgeLevel(
       bands.map(({ upper }) => upper),
     ),
   };
-  const fail = (why: string): Verdict => ({ ...bounds, status, message: `${show(value)} ${why}` });
+  const fail = (message: string): Verdict => ({ ...bounds, status, message });
 
   if (check.in && !check.in.some((allowed) => typeof value !== 'object' && String(allowed) === String(value))) {
-    return fail(`is not among ${show(check.in)}`);
+    return fail(`${quote(value)} is not among ${quote(check.in)}`);
   }
   // NaN arrives as text, and must not slip through a range.
-  if (typeof value !== 'number' && wanted.length > 0) return fail('is not a number');
+  if (typeof value !== 'number' && wanted.length > 0) return fail(`${quote(value)} is not a number`);
   const number = value as number;
-  if (bounds.lower !== null && number < bounds.lower) {
-    return fail(`is below ${show(bounds.lower)}, ${bands.find(({ lower }) => lower === bounds.lower)?.reason}`);
-  }
-  if (bounds.upper !== null && number > bounds.upper) {
-    return fail(`is above ${show(bounds.upper)}, ${bands.find(({ upper }) => upper === bounds.upper)?.reason}`);
+  for (const [side, word] of [
+    ['lower', 'below'],
+    ['upper', 'above'],
+  ] as const) {
+    const bound = bounds[side];
+    if (bound === null || (side === 'lower' ? number >= bound : number <= bound)) continue;
+    const [shown, shownBound] = roundApart(number, bound);
+    return fail(`${shown} is ${word} ${shownBound}, ${bands.find((band) => band[side] === bound)?.reason}`);
   }
   return { ...bounds, message: null, status: bands.length < wanted.length ? 'learning' : 'ok' };
 }
@@ -88,7 +93,7 @@ function bandsOf(
   if (change !== undefined && earlier === undefined) bands.push(undefined);
   if (change !== undefined && earlier !== undefined) {
     const reach = Math.max(Math.abs(earlier) * change, floor);
-    const reason = `the limit of a ${tidy(change * 100)}% change from ${show(earlier)}`;
+    const reason = `the limit of a ${tidy(change * 100)}% change from ${round(earlier)}`;
     bands.push({ lower: tidy(earlier - reach), upper: tidy(earlier + reach), reason });
   }
   if (auto) bands.push(learnedBand(learned?.[auto], floor));
@@ -115,8 +120,19 @@ function tidy(number: number): number {
   return Number.isInteger(number) ? number : Number(number.toPrecision(15));
 }
 
-function show(value: unknown): string {
-  if (typeof value === 'number') return String(Number.isInteger(value) ? value : Number(value.toPrecision(10)));
+/** For people. No digit before the point is lost. */
+function round(number: number, digits = SHOWN_DIGITS): number {
+  return Math.abs(number) >= 10 ** digits ? Math.round(number) : Number(number.toPrecision(digits));
+}
+
+/** With more digits where the two would otherwise read the same. */
+function roundApart(value: number, bound: number): [number, number] {
+  let digits = SHOWN_DIGITS;
+  while (digits < DOUBLE_DIGITS && round(value, digits) === round(bound, digits)) digits++;
+  return [round(value, digits), round(bound, digits)];
+}
+
+function quote(value: unknown): string {
   const text = JSON.stringify(value);
   return text.length > MAX_QUOTED_LENGTH ? `${[...text].slice(0, MAX_QUOTED_LENGTH).join('')}…` : text;
 }

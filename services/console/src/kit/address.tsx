@@ -1,14 +1,18 @@
 import { ComponentProps } from 'react';
 import { Link as RouterLink, useLocation, useNavigate } from 'react-router-dom';
 
-export type Params = Record<string, string | number | null | undefined>;
+export type Params = Record<string, string | string[] | number | null | undefined>;
 
 const RANGE_KEYS = ['range', 'from', 'to'];
 
 function withChanges(search: URLSearchParams, changes: Params): string {
   for (const [key, value] of Object.entries(changes)) {
     if (value === null || value === undefined || value === '') search.delete(key);
-    else search.set(key, String(value));
+    else if (!Array.isArray(value)) search.set(key, String(value));
+    else {
+      search.delete(key);
+      for (const item of value) search.append(key, item);
+    }
   }
   return search.toString() && `?${search}`;
 }

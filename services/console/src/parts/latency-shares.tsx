@@ -11,13 +11,7 @@ const PARTS: { label: string; measure: Measure }[] = [
 export function LatencyShares({ scope }: { scope: Scope }): JSX.Element {
   const query = useRangedApi('breakdown', { measures: PARTS.map(({ measure }) => measure), ...scope });
   return (
-    <Card
-      title={
-        <>
-          Where the time goes <span className="title-note">means</span>
-        </>
-      }
-    >
+    <Card title="Where the time goes" note="on average">
       <Loaded query={query} height={72}>
         {({ total }) => (
           <Shares

@@ -26,7 +26,7 @@ export const STAGE_INFO: Record<Stage, StageInfo> = {
     name: 'Ingestion manager',
     icon: Shuffle,
     queue: 'Queued',
-    job: "Gives the storage engines' slots to sealed batches, fairly and in order, and retries those that fail.",
+    job: 'Gives sealed batches a slot, fairly and in order, and retries those that fail.',
   },
   storage_engine: {
     name: 'Storage engine',

@@ -57,7 +57,7 @@ export function MeasureChart({
   ...props
 }: MeasureChartProps): JSX.Element {
   const charted = props.measures.map((each) => (typeof each === 'string' ? { measure: each } : each));
-  const measures = charted.map(({ measure }) => measure);
+  const measures = [...new Set(charted.map(({ measure }) => measure))];
   const query = useRangedApi('series', { measures, by, ...scope }, { keepPrevious: false });
   const { unit, additive } = MEASURES[measures[0]];
 
@@ -93,15 +93,7 @@ export function MeasureChart({
     query.data?.omittedGroups && `${plural(query.data.omittedGroups, `smaller ${by}`)} not drawn`,
   ].filter(Boolean);
   return (
-    <Card
-      title={
-        <>
-          {title} <span className="title-note">{notes.join(' · ')}</span>
-        </>
-      }
-      actions={actions}
-      help={<MeasureHelp measures={measures} />}
-    >
+    <Card title={title} note={notes.join(' · ')} actions={actions} help={<MeasureHelp measures={measures} />}>
       <Loaded query={query} height={CHART_HEIGHT + 24}>
         {chart}
       </Loaded>

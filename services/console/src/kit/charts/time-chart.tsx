@@ -155,6 +155,8 @@ function Plot({ label, height = CHART_HEIGHT, ...model }: TimeChartProps): JSX.E
     plot.current.setCursor({ left: Math.max(0, plot.current.valToPos(timeMs / 1000, 'x')), top: 0 });
   }
 
+  const namesItself =
+    model.series.every((each) => each.label === label) && !model.band && !model.rules?.length && !model.marks?.length;
   const toggle = (name: string): void =>
     setHidden(hidden.includes(name) ? hidden.filter((each) => each !== name) : [...hidden, name]);
   return (
@@ -172,7 +174,7 @@ function Plot({ label, height = CHART_HEIGHT, ...model }: TimeChartProps): JSX.E
       {cursorIndex !== undefined && cursorIndex < model.timesMs.length && plot.current && (
         <Tooltip model={model} index={cursorIndex} plot={plot.current} />
       )}
-      <Legend model={model} hidden={hidden} onToggle={toggle} />
+      {!namesItself && <Legend model={model} hidden={hidden} onToggle={toggle} />}
     </figure>
   );
 }

@@ -63,7 +63,9 @@ export function Page({
 }
 
 interface CardProps {
-  title?: ReactNode;
+  title?: string;
+  /** In small print after the title. */
+  note?: string;
   subtitle?: ReactNode;
   help?: ReactNode;
   actions?: ReactNode;
@@ -72,14 +74,16 @@ interface CardProps {
   children: ReactNode;
 }
 
-export function Card({ title, subtitle, help, actions, flush, children }: CardProps): JSX.Element {
+export function Card({ title, note, subtitle, help, actions, flush, children }: CardProps): JSX.Element {
   const titleId = useId();
   return (
     <section className={classes('card', flush && 'flush')} aria-labelledby={title ? titleId : undefined}>
       {(title || actions) && (
         <header className="card-header">
           <div>
-            <h2 id={titleId}>{title}</h2>
+            <h2 id={titleId}>
+              {title} {note && <span className="title-note">{note}</span>}
+            </h2>
             {subtitle && <p className="muted">{subtitle}</p>}
           </div>
           {actions && <div className="row">{actions}</div>}

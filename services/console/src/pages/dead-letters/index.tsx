@@ -63,14 +63,7 @@ function Letters({ filter }: { filter: LetterFilter }): JSX.Element {
   const query = usePagedApi('deadLetters', { ...filter, limit: 25 });
   const [open, setOpen] = useState<Letter>();
   return (
-    <Card
-      flush
-      title={
-        <>
-          Events <span className="title-note">oldest first</span>
-        </>
-      }
-    >
+    <Card flush title="Events" note="oldest first">
       <Loaded query={query}>
         {(letters) => (
           <Table

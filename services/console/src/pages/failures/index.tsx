@@ -1,5 +1,6 @@
 import { Grid, MeasureChart, Page } from '../../kit';
 import { FailureList } from '../../parts/failure-list';
+import { RetryChart } from '../../parts/retry-chart';
 import { ScopeFilters, useScope } from '../../parts/scope';
 
 export function FailuresPage(): JSX.Element {
@@ -21,14 +22,7 @@ export function FailuresPage(): JSX.Element {
           kind="bars"
           emptyTitle="Nothing was dropped in this time range"
         />
-        <MeasureChart
-          title="Transient failures"
-          measures={['retries']}
-          by="table"
-          scope={scope}
-          kind="bars"
-          emptyTitle="No attempt failed in this time range"
-        />
+        <RetryChart scope={scope} />
       </Grid>
     </Page>
   );

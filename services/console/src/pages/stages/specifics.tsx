@@ -4,6 +4,7 @@ import { describePolicy, PolicyButton } from '../../parts/batching-policy';
 import { Breakdown, Group, useGrouping } from '../../parts/breakdown';
 import { LatencyShares } from '../../parts/latency-shares';
 import { FlushButton } from '../../parts/pause';
+import { RetryChart } from '../../parts/retry-chart';
 
 function Connections({ scope }: { scope: Scope }): JSX.Element {
   return (
@@ -97,14 +98,7 @@ function Slots({ scope }: { scope: Scope }): JSX.Element {
   return (
     <Grid>
       <MeasureChart title="Utilization" measures={['utilization']} scope={scope} kind="area" />
-      <MeasureChart
-        title="Transient failures"
-        measures={['retries']}
-        by="table"
-        scope={scope}
-        kind="bars"
-        emptyTitle="No attempt failed in this time range"
-      />
+      <RetryChart scope={scope} />
     </Grid>
   );
 }

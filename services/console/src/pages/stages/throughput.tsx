@@ -1,79 +1,106 @@
 import { Measure, MEASURES, Stage } from '@weir/api-contract';
 import {
   address,
+  Card,
   ErrorNotice,
   formatUnit,
   Grid,
+  Help,
+  Link,
   MeasureChart,
   Scope,
   Segmented,
-  Tile,
-  Tiles,
   useChoice,
   useRangedApi,
 } from '../../kit';
+import './throughput.css';
 
-type Step = 'Received' | 'Processed' | 'Dropped';
 const UNITS = ['Events', 'Bytes', 'Blobs'] as const;
+const STEPS = [
+  { label: 'Received', tone: 'info' },
+  { label: 'Processed', tone: 'good' },
+  { label: 'Dropped', tone: 'bad' },
+] as const;
 
-/**
- * The ledger counts at two points: when a blob is staged, and when its batch lands. The two managers lie between them
- * and drop nothing. Events are dropped singly, so there are no dropped bytes or blobs.
- */
-const BETWEEN = {
-  Events: { Received: 'processed', Processed: 'landedEvents' },
-  Bytes: { Received: 'receivedBytes', Processed: 'landedBytes' },
-  Blobs: { Received: 'receivedBlobs', Processed: 'landedBlobs' },
-} as const;
+type Counted = [received: Measure, processed: Measure, dropped?: Measure];
 
-const COUNTS: Record<Stage, Record<typeof UNITS[number], Partial<Record<Step, Measure>>>> = {
+/** The two managers pass on all they get. The data connection drops events before it makes blobs of the rest. */
+const COUNTS: Record<Stage, Record<typeof UNITS[number], Counted>> = {
   data_connection: {
-    Events: { Received: 'received', Processed: 'processed', Dropped: 'droppedOnRead' },
-    Bytes: { Received: 'receivedBytes' },
-    Blobs: { Processed: 'receivedBlobs' },
+    Events: ['received', 'processed', 'droppedOnRead'],
+    Bytes: ['receivedBytes', 'receivedBytes', 'bytesDroppedOnRead'],
+    Blobs: ['receivedBlobs', 'receivedBlobs'],
   },
-  batching_manager: BETWEEN,
-  ingestion_manager: BETWEEN,
+  batching_manager: {
+    Events: ['processed', 'sealedEvents'],
+    Bytes: ['receivedBytes', 'sealedBytes'],
+    Blobs: ['receivedBlobs', 'sealedBlobs'],
+  },
+  ingestion_manager: {
+    Events: ['sealedEvents', 'landedEvents'],
+    Bytes: ['sealedBytes', 'landedBytes'],
+    Blobs: ['sealedBlobs', 'landedBlobs'],
+  },
   storage_engine: {
-    Events: { Received: 'landedEvents', Processed: 'stored', Dropped: 'droppedOnLanding' },
-    Bytes: { Processed: 'landedBytes' },
-    Blobs: { Processed: 'landedBlobs' },
+    Events: ['landedEvents', 'stored', 'droppedOnLanding'],
+    Bytes: ['landedBytes', 'landedBytes', 'bytesDroppedOnLanding'],
+    Blobs: ['landedBlobs', 'landedBlobs', 'droppedBlobs'],
   },
 };
 
-const STEP_TONES = { Received: 'info', Processed: 'good', Dropped: 'bad' } as const;
+interface CountProps {
+  unit: string;
+  step: string;
+  measure?: Measure;
+  total?: Partial<Record<Measure, number | null>>;
+  scope: Scope;
+}
+
+function Count({ unit, step, measure, total, scope }: CountProps): JSX.Element {
+  function value(): JSX.Element | string {
+    if (!measure) return <span className="muted">Never</span>;
+    if (!total) return <span className="skeleton" />;
+    const text = formatUnit(MEASURES[measure].unit, total[measure]);
+    if (step !== 'Dropped' || !total[measure]) return text;
+    return (
+      <Link className="toned tone-bad" to={address('/failures', scope)}>
+        {text}
+      </Link>
+    );
+  }
+  return (
+    <div data-tile={`${unit} ${step.toLowerCase()}`}>
+      <dt className="tile-label">{step}</dt>
+      <dd className="tile-value">{value()}</dd>
+      <Help>{measure ? MEASURES[measure].help : `This stage cannot drop ${unit.toLowerCase()}.`}</Help>
+    </div>
+  );
+}
 
 export function Throughput({ stage, scope }: { stage: Stage; scope: Scope }): JSX.Element {
   const [unit, setUnit] = useChoice('unit', UNITS);
-  const counts = UNITS.flatMap((each) =>
-    (Object.entries(COUNTS[stage][each]) as [Step, Measure][]).map(([step, measure]) => ({
-      unit: each,
-      step,
-      measure,
-    })),
-  );
-  const { data, error, refetch } = useRangedApi('breakdown', {
-    measures: counts.map(({ measure }) => measure),
-    ...scope,
-  });
-  const charted = counts
-    .filter((count) => count.unit === unit)
-    .map(({ step, measure }) => ({ measure, label: step, tone: STEP_TONES[step] }));
+  const counts = COUNTS[stage];
+  const measures = [...new Set(Object.values(counts).flat())] as Measure[];
+  const { data, error, refetch, isPreviousData } = useRangedApi('breakdown', { measures, ...scope });
   if (error && !data) return <ErrorNotice error={error} retry={refetch} />;
+  const total = isPreviousData ? undefined : data?.total;
+  const charted = STEPS.flatMap((step, index) => {
+    const measure = counts[unit][index];
+    return measure ? [{ ...step, measure }] : [];
+  });
   return (
     <>
-      <Tiles>
-        {counts.map((count) => (
-          <Tile
-            key={count.measure}
-            label={`${count.unit} ${count.step.toLowerCase()}`}
-            value={data && formatUnit(MEASURES[count.measure].unit, data.total[count.measure])}
-            tone={count.step === 'Dropped' && data?.total[count.measure] ? 'bad' : 'neutral'}
-            to={count.step === 'Dropped' ? address('/failures', scope) : undefined}
-            help={MEASURES[count.measure].help}
-          />
+      <div className="stage-units">
+        {UNITS.map((each) => (
+          <Card key={each} title={each}>
+            <dl className="stage-counts">
+              {STEPS.map(({ label }, index) => (
+                <Count key={label} unit={each} step={label} measure={counts[each][index]} total={total} scope={scope} />
+              ))}
+            </dl>
+          </Card>
         ))}
-      </Tiles>
+      </div>
       <Grid>
         <MeasureChart
           title="Throughput"

@@ -31,11 +31,8 @@ function Books({ why }: { why: Why }): JSX.Element {
   const { table, received, stored, skipped, dropped, inFlight, deadLetters } = why;
   return (
     <Card
-      title={
-        <>
-          The books <span className="title-note">all time</span>
-        </>
-      }
+      title="The books"
+      note="all time"
       help="Every event received is in exactly one of these four accounts."
       actions={
         deadLetters > 0 && (

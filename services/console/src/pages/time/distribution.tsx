@@ -70,11 +70,8 @@ export function Distribution({
   );
   return (
     <Card
-      title={
-        <>
-          {title} <span className="title-note">events, on a log scale</span>
-        </>
-      }
+      title={title}
+      note="events, on a log scale"
       subtitle={!isEmpty && verdict(boundsMs, counts, toleranceMs)}
       help={help}
       actions={advice}

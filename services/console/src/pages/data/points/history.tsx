@@ -14,7 +14,7 @@ import {
   useRangedApi,
 } from '../../../kit';
 import { chartOf } from './chart-model';
-import { alarmTone, inOrder, isBucket, isOverRuns, isTimed, Lens, markRevised, Point, timeOf } from './point';
+import { alarmTone, hasBegun, inOrder, isBucket, isOverRuns, isTimed, Lens, markRevised, Point, timeOf } from './point';
 import { PointsTable } from './points-table';
 import { SliceBars } from './slice-bars';
 
@@ -50,10 +50,6 @@ function NothingInRange({ input, lens }: { input: Input<'points'>; lens: Lens })
   );
   return <Empty icon={Activity} title={newest ? 'No points in this time range' : 'No points yet'} action={action} />;
 }
-
-/** Partitions are made ahead of their time. */
-const hasBegun = ({ status, sliceStart }: Point): boolean =>
-  status !== 'partial' || Date.parse(sliceStart ?? '') <= Date.now();
 
 /** A run that changed nothing adds nothing to a table. */
 function changesOnly(points: Point[]): Point[] {

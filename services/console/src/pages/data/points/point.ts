@@ -20,6 +20,10 @@ export const STATUS_TONES: Record<Point['status'], Tone> = {
 export const isBreaching = ({ status }: Point): boolean => status === 'error' || status === 'warning';
 export const isBucket = (per: Per): boolean => per === 'hour' || per === 'day';
 
+/** Partitions are made ahead of their time. */
+export const hasBegun = ({ status, sliceStart }: Point): boolean =>
+  status !== 'partial' || !(Date.parse(sliceStart ?? '') > Date.now());
+
 /** Only trouble is coloured, so that it stands out. */
 export const alarmTone = ({ status }: Point): Tone | undefined =>
   status === 'warning' ? 'warn' : status === 'error' || status === 'failed' ? 'bad' : undefined;

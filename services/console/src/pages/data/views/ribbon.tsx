@@ -8,14 +8,7 @@ import { describeLens, Panel } from './panel';
 export function RibbonPanel({ panel }: { panel: Panel }): JSX.Element {
   const { probe, lens, metrics } = panel;
   return (
-    <Card
-      title={
-        <>
-          {probe.name} <span className="title-note">{describeLens(panel)}</span>
-        </>
-      }
-      flush
-    >
+    <Card title={probe.name} note={describeLens(panel)} flush>
       {metrics.map((metric) => {
         const latest = probe.latest.filter(
           (point) => point.metric === metric && point.per === lens.per && (lens.slice ?? point.slice) === point.slice,

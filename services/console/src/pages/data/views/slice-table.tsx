@@ -1,7 +1,7 @@
 import { groupBy } from '@weir/collections';
 import { useState } from 'react';
 import { Badge, Card, Column, Loaded, LoadMore, NO_VALUE, sentenceCase, Table, usePagedApi } from '../../../kit';
-import { alarmTone, groupText, inOrder, numberIn, Point, valueText } from '../points/point';
+import { alarmTone, groupText, hasBegun, inOrder, numberIn, Point, valueText } from '../points/point';
 import { PointDialog } from '../points/point-dialog';
 import { describeLens, Panel } from './panel';
 
@@ -43,19 +43,12 @@ export function SliceTablePanel({ panel }: { panel: Panel }): JSX.Element {
 
   const rowKey = ({ slice, groupKey }: Point): string => JSON.stringify([slice, groupKey]);
   return (
-    <Card
-      title={
-        <>
-          {probe.name} <span className="title-note">{describeLens(panel)}</span>
-        </>
-      }
-      flush
-    >
+    <Card title={probe.name} note={describeLens(panel)} flush>
       <Loaded query={query} height={240}>
         {(points) => (
           <Table
             label={`${probe.name} per ${lens.per}`}
-            rows={[...groupBy(inOrder(points, lens).reverse(), rowKey).values()]}
+            rows={[...groupBy(inOrder(points.filter(hasBegun), lens).reverse(), rowKey).values()]}
             rowKey={([first]) => rowKey(first)}
             firstRows={50}
             columns={[

@@ -84,7 +84,7 @@ export function Views({
     tabs.map(({ value }) => value),
   );
   const [slice, setSlice] = useParam('slice');
-  const choice = useMetricChoice(target);
+  const choice = useMetricChoice();
   const view = views.find(({ value }) => value === tab);
   const sliced = probes.find(({ per }) => per.some(isChoosable));
 
