@@ -3,6 +3,8 @@ import { Lander } from '@weir/landing';
 import { RunWriter } from '@weir/records';
 import { unique } from './names';
 
+export const landerWith = (registries) => new Lander(registries);
+
 const text = (value) =>
   value === null || typeof value === 'string' || Buffer.isBuffer(value) ? value : JSON.stringify(value);
 

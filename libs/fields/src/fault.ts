@@ -5,4 +5,6 @@ export interface Fault {
   code: ErrorCode;
   message: string;
   column?: string;
+  /** The registry's schema that the event names and could not be read with. */
+  schemaId?: number;
 }

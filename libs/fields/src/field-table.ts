@@ -20,8 +20,6 @@ export class FieldTable {
   unknownCount = 0;
   /** Whether anyone looks at the values in `unknown`. If not, a format may skip them. */
   readonly readsUnknown: boolean;
-  /** A format may stop once it has found this many `awaited` fields. Negative when it must read to the end. */
-  fieldsToStopAfter = -1;
   private readonly spellings = new Map<string, Field[][]>();
   private readonly columnNames = new Set<string>();
 
@@ -49,14 +47,6 @@ export class FieldTable {
   /** Call this once everything is declared, if fields are wanted both by name and by path. */
   shareDeclaredSpellings(): void {
     for (const field of this.members.used()) if (!this.columnNames.has(field.name)) this.matchLoosely(field);
-  }
-
-  /** For readers that need a few fields and leave checking the rest of the event to whoever lands it. */
-  allowStoppingEarly(): void {
-    if (this.root.wanted) return;
-    // Only declared names are awaited, so another spelling of a column's name makes for reading to the end.
-    for (const field of this.members.used()) field.awaited = true;
-    this.fieldsToStopAfter = this.members.used().length;
   }
 
   beginEvent(): void {

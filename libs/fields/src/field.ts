@@ -16,8 +16,6 @@ export class Field {
   wanted = false;
   /** Whether any path ends at or passes through this field. */
   used = false;
-  /** Whether it counts towards its table's `fieldsToStopAfter`. */
-  awaited = false;
   /** Whether the scanner can simply step over its value, as no path goes on inside. */
   isLeaf = true;
   /** For a field that `expectRepeats`, its last object as JSON. */

@@ -40,6 +40,8 @@ export interface Codec {
   prepare?: (visit: (look: (piece: Piece) => void) => void) => Promise<void>;
   /** For a format whose message keys can be something other than plain text or JSON. */
   readKey?: Read;
+  /** For a format with a registry. Throws if that is likelier to be at fault than so many events which name this schema. */
+  allowDrops?: (schemaId: number, events: number) => void;
 }
 
 /** Takes each message as one event. */

@@ -8,6 +8,7 @@ export function eachOf(wrapper: Codec, path: string): Codec {
   return {
     prepare: wrapper.prepare,
     readKey: wrapper.readKey,
+    allowDrops: wrapper.allowDrops,
     read: jsonCodec.read,
     splitter: () => new ItemSplitter(wrapper, path),
   };

@@ -9,7 +9,7 @@ import { eachOf } from './each';
 import { EventCursor } from './event-cursor';
 import { Registries, registryCodec } from './registry/codec';
 
-export interface Format {
+export interface Format extends Pick<Codec, 'allowDrops'> {
   /** If so, events can be counted from batch headers alone. */
   oneEventPerRecord: boolean;
   /**
@@ -25,6 +25,7 @@ export function openFormat(spec: FormatSpec, registries: Registries = new Map())
   const oneEventPerRecord = codec.splitter === undefined;
   return {
     oneEventPerRecord,
+    allowDrops: codec.allowDrops,
     async events(records, { split }) {
       const splitter = split ? codec.payloadSplitter?.() : codec.splitter?.();
       // Events that were cut out of a message were unpacked first.

@@ -11,3 +11,4 @@ export { avroLogicalType, connectType } from './logical-types';
 export type { LogicalType } from './logical-types';
 export { RegistryClient } from './registry/client';
 export type { Registries } from './registry/codec';
+export { RegistrySuspicion } from './registry/suspicion';

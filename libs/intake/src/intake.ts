@@ -39,7 +39,7 @@ export class Intake {
   /** `onStaged` is the place to prompt the batching manager. */
   constructor(
     readonly database: Database,
-    private readonly catalog: CatalogWatcher,
+    private readonly catalog: Pick<CatalogWatcher, 'current' | 'refresh'>,
     private readonly onStaged?: () => void,
   ) {}
 

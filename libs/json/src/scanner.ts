@@ -58,7 +58,6 @@ function readMembers(table: FieldTable, members: Members, start: number, depth: 
   const { buffer, view } = bytes;
   const { eventNumber } = table;
   const topLevel = members === table.members;
-  let stillWanted = topLevel ? table.fieldsToStopAfter : -1;
   let previous = members.opening;
   let at = tokens.skipSpace(start + 1);
   if (tokens.peek(at) === Char.CloseBrace) return tokens.close(at, Kind.Object);
@@ -75,7 +74,6 @@ function readMembers(table: FieldTable, members: Members, start: number, depth: 
       at = afterName;
     }
     if (field.seenIn === eventNumber) field.forgetInside();
-    else if (field.awaited) stillWanted--;
     else if (!field.used && topLevel) table.fillTopLevel(field);
 
     if (at >= end || buffer[at] <= Char.Space) at = tokens.skipSpace(at);
@@ -83,7 +81,6 @@ function readMembers(table: FieldTable, members: Members, start: number, depth: 
     at = field.isLeaf ? tokens.skipValue(at, depth) : readInside(table, field, at, depth);
     if (at === FAILED) return FAILED;
     keepValue(tokens, table.fill(field), valueStart, at);
-    if (stillWanted === 0) return stopEarly();
 
     if (at >= end || buffer[at] !== Char.Comma) {
       at = tokens.skipSpace(at);
@@ -124,11 +121,6 @@ function skipRepeated(last: Bytes, start: number, depth: number): number {
   last.length = 0;
   if (end !== FAILED && tokens.unstorableAt < start) last.append(tokens.bytes, start, end);
   return end;
-}
-
-function stopEarly(): number {
-  tokens.kind = Kind.Object;
-  return tokens.end;
 }
 
 function decodeName({ buffer }: Bytes, start: number, end: number): string {

@@ -1,4 +1,5 @@
 import type { Session } from '@weir/database';
+import { RegistrySuspicion } from '@weir/formats';
 import { createHash } from 'crypto';
 import { columnsToAdd, widenTable } from './drift/add-columns';
 import { FieldCounts } from './drift/field-counts';
@@ -9,7 +10,7 @@ import { saveStreak } from './refusals/streak';
 import { SliceWriter } from './slice-writer';
 import type { Mappings } from './table/mappings';
 import type { TableState } from './table/open';
-import type { Landed, LandOptions, Parcel } from './types';
+import type { Drop, Landed, LandOptions, Parcel } from './types';
 import type { Habits } from './write/context';
 import type { PartitionMaker } from './write/partition-maker';
 
@@ -29,6 +30,7 @@ export class Landing {
   private readonly counts: FieldCounts;
   private readonly slicer: Slicer;
   private readonly writer: SliceWriter;
+  private readonly suspicion = new RegistrySuspicion();
   private mappings: Mappings;
   /** Has the session to itself until it settles. */
   private writing: Promise<void> = Promise.resolve();
@@ -37,12 +39,15 @@ export class Landing {
     private readonly session: Session,
     private readonly table: LockedTable,
     parcels: AsyncIterable<Parcel>,
-    options: LandOptions,
+    private readonly options: LandOptions,
   ) {
     this.mappings = table.mappings;
     this.queue = new ParcelQueue(parcels);
     this.counts = new FieldCounts(this.mappings.spec.name, table.state.fed);
-    this.writer = new SliceWriter(session, table, this.counts.fed, options);
+    this.writer = new SliceWriter(session, table, this.counts.fed, {
+      ...options,
+      onDrops: (drops) => this.drop(drops),
+    });
     this.slicer = new Slicer({
       nextParcel: () => this.nextParcel(),
       mappingOf: (parcel) => this.mappings.of(parcel),
@@ -58,6 +63,7 @@ export class Landing {
       await Promise.allSettled([this.writing]);
       await this.queue.close();
     }
+    this.suspicion.settle();
     const { session, writer } = this;
     const { spec, shape } = this.mappings;
     const columnNames = shape.columns.map(({ name }) => name);
@@ -78,6 +84,15 @@ export class Landing {
       this.writing.catch(() => undefined);
     }
     await this.writing;
+  }
+
+  private drop(drops: Drop[]): Promise<void> {
+    for (const drop of this.options.acceptRefusals ? [] : drops) {
+      // A replay is all bad events, and says nothing of the registry.
+      if (drop.schemaId !== undefined && !drop.parcel.replay)
+        this.suspicion.note(this.mappings.of(drop.parcel).format, drop);
+    }
+    return this.options.onDrops(drops);
   }
 
   private async nextParcel(): Promise<Parcel | undefined> {

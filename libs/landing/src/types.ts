@@ -1,5 +1,5 @@
 import type { ConnectionSpec, FormatSpec } from '@weir/catalog';
-import type { ErrorCode } from '@weir/errors';
+import type { Fault } from '@weir/fields';
 import type { Run, RecordCursor } from '@weir/records';
 
 /** One blob, with what is needed to read it. */
@@ -13,6 +13,8 @@ export interface Parcel {
   eventTime?: ConnectionSpec['eventTime'];
   /** Of the file or request that brought it. */
   load?: string;
+  /** Its events were dead letters. */
+  replay?: boolean;
   /** Every record already holds exactly one event. */
   split: boolean;
   /** Written by `@weir/event-time`. */
@@ -22,11 +24,7 @@ export interface Parcel {
   ownsBuffer?: boolean;
 }
 
-export interface DropReason {
-  code: ErrorCode;
-  message: string;
-  column?: string;
-}
+export type DropReason = Fault;
 
 /** An event that becomes a dead letter. */
 export interface Drop extends DropReason {
@@ -46,7 +44,7 @@ export interface LandOptions {
   onDrops(drops: Drop[]): Promise<void>;
   /** How long the batch has waited. A row that lacks its foreign key's parent is dropped only after the grace period. */
   ageMs: number;
-  /** Goes on dropping rows when PostgreSQL refuses a long run of them for one cause. */
+  /** Goes on dropping rows when PostgreSQL refuses a long run of them for one cause, or the registry is in doubt. */
   acceptRefusals?: boolean;
 }
 

@@ -5,7 +5,8 @@ import type { Reading } from './blobs';
 import type { CountDeltas } from './counts';
 import { fromMs, knownTimeMs, storable } from './step';
 
-export interface NewDeadLetter {
+/** Where a dead letter's event came from, and where it was going. */
+export interface LetterOrigin {
   connection: string;
   /** Null for an event that took no route. */
   table: string | null;
@@ -13,6 +14,9 @@ export interface NewDeadLetter {
   partition: number | null;
   offset: number;
   index: number;
+}
+
+export interface NewDeadLetter extends LetterOrigin {
   timestampMs: number;
   assignedUs?: number;
   key: Buffer | null;

@@ -6,7 +6,7 @@ import { ClockState, EventClock } from '@weir/event-time';
 import { Intake, loadFile, ReadOptions, wasLoaded } from '@weir/intake';
 import { PartitionId, toMs } from '@weir/ledger';
 import { readRun, RecordCursor, Run, summarizeRun } from '@weir/records';
-import { Sorted, tablesOf } from '@weir/sorting';
+import { dropFrom, Sorted, tablesOf } from '@weir/sorting';
 import type { Stores } from '@weir/stores';
 import { addressOf, splitNotices } from './parse';
 
@@ -85,19 +85,7 @@ export class NoticeSorter {
     const payload = record.value();
     const drop = (index: number, error: unknown): void => {
       if (!(error instanceof WeirError && HOPELESS.has(error.code))) throw error;
-      const { offset, timestampMs } = record;
-      const { code, message } = error;
-      drops.push({
-        table: this.table,
-        offset,
-        index,
-        timestampMs,
-        key: record.key(),
-        headers: record.headers(),
-        payload,
-        code,
-        message,
-      });
+      drops.push(dropFrom(record, { table: this.table, index, payload, code: error.code, message: error.message }));
     };
     let notices: unknown[] = [];
     try {

@@ -17,6 +17,8 @@ export class EventFields {
   /** What the event last read does to a row. */
   change: Change = 'upsert';
   processedAtMs = 0;
+  /** False leaves an event's own bytes unread, for a reader of `@` sources alone. */
+  opensEvents = true;
   private readonly opener: Opener;
   private readonly metadata: { root: MetadataName; name?: string; field: Field }[] = [];
   private readonly recordBytes = new Bytes();
@@ -60,6 +62,10 @@ export class EventFields {
     if (event.tombstone) {
       this.table.beginEvent();
       this.change = 'delete';
+    } else if (!this.opensEvents) {
+      this.table.beginEvent();
+      this.change = 'upsert';
+      fault = event.fault;
     } else {
       fault = this.opener.open(event, this.table);
       this.change = this.opener.change;

@@ -12,17 +12,17 @@ export type WantedSource = string | readonly string[];
 
 /**
  * Reads a few fields of each event, for routing, filtering and event time. Sources are asked for by their index.
- * With `stopEarly` it stops at the last field that it needs, and so sees neither damage nor a repeated name further on.
+ * It reads an event to its end, since the last value of a repeated name counts, or not at all if no source is in it.
  */
 export class FieldReader {
   private readonly fields: EventFields;
   private readonly sources: Field[][];
 
-  constructor(sources: readonly WantedSource[], envelope?: Envelope, { stopEarly = true } = {}) {
+  constructor(sources: readonly WantedSource[], envelope?: Envelope) {
     this.fields = new EventFields(envelope);
     this.sources = sources.map((source) => this.fields.wantAlternatives([source].flat()));
     this.fields.table.shareDeclaredSpellings();
-    if (stopEarly) this.fields.table.allowStoppingEarly();
+    this.fields.opensEvents = envelope !== undefined || sources.flat().some((source) => !source.startsWith('@'));
   }
 
   /** What the event last read does to a row. A delete's fields are those of the old row, if the envelope has it. */

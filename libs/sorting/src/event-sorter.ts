@@ -1,13 +1,15 @@
 import type { Catalog, ConnectionSpec } from '@weir/catalog';
 import { EventClock, eventTimeSource } from '@weir/event-time';
+import type { Fault } from '@weir/fields';
 import type { EventCursor } from '@weir/formats';
 import type { Run, RunSummary } from '@weir/records';
 import { FieldReader, WantedSource } from '@weir/rows';
+import { dropFrom } from './drop';
 import { Condition } from './filter';
 import { Outlet, RepackingOutlet, WholeOutlet } from './outlet';
 import { Router } from './router';
 import type { Sorted, SortedDrop } from './sorted';
-import { FieldIndex, Refusal, Timing } from './timing';
+import { FieldIndex, Timing } from './timing';
 
 export interface Origin {
   topic: string;
@@ -58,11 +60,7 @@ export class EventSorter {
     this.conditions = connection.where.map((condition) => new Condition(condition, fieldIndex(condition.from)));
 
     if (sources.size > 0) {
-      // Columns take the last value of a repeated name, so whatever decides where an event goes must see that one too.
-      const { routing, where, envelope } = connection;
-      const deciding = [...(routing.kind === 'routes' ? [routing.from] : []), ...where.map(({ from }) => from)];
-      const stopEarly = !deciding.some((source) => source.startsWith('$'));
-      this.fields = new FieldReader([...sources.values()], envelope, { stopEarly });
+      this.fields = new FieldReader([...sources.values()], connection.envelope);
       this.fields.begin(origin);
     } else if (oneEventPerRecord) [this.tableOfEveryRecord] = this.router.lanes.keys();
   }
@@ -131,20 +129,8 @@ export class EventSorter {
     return true;
   }
 
-  private drop(event: EventCursor, table: string | null, { code, message }: Refusal): void {
-    const { record, index } = event;
-    const { offset, timestampMs } = record;
+  private drop(event: EventCursor, table: string | null, fault: Fault): void {
     const payload = event.tombstone ? null : event.payload();
-    this.drops.push({
-      table,
-      offset,
-      index,
-      timestampMs,
-      key: record.key(),
-      headers: record.headers(),
-      payload,
-      code,
-      message,
-    });
+    this.drops.push(dropFrom(event.record, { ...fault, table, index: event.index, payload }));
   }
 }

@@ -1,8 +1,9 @@
 import type { Catalog, ConnectionSpec } from '@weir/catalog';
+import type { Fault } from '@weir/fields';
 import type { EventCursor } from '@weir/formats';
 import { ByteMap, FieldReader } from '@weir/rows';
 import { tablesOf } from './connection';
-import type { FieldIndex, Refusal } from './timing';
+import type { FieldIndex } from './timing';
 
 /** The way to a table, or what happens to an event that has none. */
 export type Route<Lane> = Lane | 'drop' | 'skip';
@@ -60,7 +61,7 @@ export class Router<Lane> {
   }
 
   /** Why the event last read was dropped. */
-  refusal(fields: FieldReader | undefined): Refusal {
+  refusal(fields: FieldReader | undefined): Fault {
     return { code: 'route_missing', message: this.explain(fields) };
   }
 

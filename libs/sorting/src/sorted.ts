@@ -1,5 +1,5 @@
-import type { ErrorCode } from '@weir/errors';
 import type { ClockState, TimeCounts } from '@weir/event-time';
+import type { Fault } from '@weir/fields';
 import type { Header, Run, RunSummary } from '@weir/records';
 
 export interface SortedBlob {
@@ -16,7 +16,7 @@ export interface SortedBlob {
   verdicts?: Buffer;
 }
 
-export interface SortedDrop {
+export interface SortedDrop extends Fault {
   /** Null for an event that took no route. */
   table: string | null;
   offset: number;
@@ -26,8 +26,6 @@ export interface SortedDrop {
   key: Buffer | null;
   headers: Header[];
   payload: Buffer | null;
-  code: ErrorCode;
-  message: string;
 }
 
 /** Every event before `toOffset` is in exactly one of a blob's `events`, `drops` and `skipped`. */

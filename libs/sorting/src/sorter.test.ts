@@ -262,11 +262,16 @@ describe('event time', () => {
   });
 });
 
-it('routes and filters by the last value of a repeated name, which is the one that columns take', async () => {
+it('routes, filters and times by the last value of a repeated name, which is the one that columns take', async () => {
   const routed = await setUp({ table: ROUTES }).sort([event('{"type":"order","type":"refund"}')]);
   expect(routed.outcomes).toEqual(['0.0 refunds lands']);
   const filtered = await setUp({ where: { from: '$.test', is: 'no' } }).sort([event('{"test":"no","test":"yes"}')]);
   expect(filtered.skipped).toEqual([{ table: 'orders', events: 1 }]);
+  const timed = await setUp({ eventTime: { from: '$.at', action: 'drop' } }).sort([
+    event(`{"at":"${iso(-60)}","at":"${iso(0)}"}`),
+    event(`{"at":"${iso(0)}","n":1,"\\u0061t":"${iso(-60)}"}`),
+  ]);
+  expect(timed.outcomes).toEqual(['0.0 orders lands', '1.0 orders event_late']);
 });
 
 it.each([

@@ -1,6 +1,6 @@
 import { Catalog, ConnectionSpec, DEFAULT_EVENT_TIME } from '@weir/catalog';
 import { ClockState, EventClock, KeyClocks } from '@weir/event-time';
-import { Format, openFormat } from '@weir/formats';
+import { Format, openFormat, RegistrySuspicion } from '@weir/formats';
 import { BatchWalker, cutRun, readRun, Run, RunSummary, splitRun, summarizeRun } from '@weir/records';
 import { EventSorter, Origin, Shares } from './event-sorter';
 import { MAX_BLOB_BYTES } from './outlet';
@@ -12,6 +12,8 @@ interface SortOptions {
   /** Sorting stops before the next record once it has dropped or decompressed this much, since both wait in memory. */
   maxDrops?: number;
   maxBytes?: number;
+  /** Throws instead of dropping what a wrong registry may be to blame for. */
+  suspectsRegistry?: boolean;
 }
 
 interface Piece {
@@ -56,6 +58,11 @@ export class Sorter {
     const table = this.events.tableOfEveryRecord;
     const cutOffset = table === undefined ? await this.sortEvents(pieces, options) : undefined;
     const shares = table === undefined ? this.events.take() : this.sortHeaders(table, pieces);
+    if (options.suspectsRegistry) {
+      const suspicion = new RegistrySuspicion();
+      for (const drop of shares.drops) suspicion.note(this.format, drop);
+      suspicion.settle();
+    }
     const arrivalsMs = pieces.flatMap(({ summary }) => [summary.minTimestampMs, summary.maxTimestampMs]);
     return {
       ...shares,

@@ -1,13 +1,8 @@
 import type { EventTimeSpec } from '@weir/catalog';
 import { formatDuration } from '@weir/config';
-import type { ErrorCode } from '@weir/errors';
 import { EARLY, EventClock, LATE, TimeCounts, TimeSource } from '@weir/event-time';
+import type { Fault } from '@weir/fields';
 import { FieldReader, TimeReader, WantedSource } from '@weir/rows';
-
-export interface Refusal {
-  code: ErrorCode;
-  message: string;
-}
 
 /** Gives a source its place among those that the reader looks for. */
 export type FieldIndex = (source: WantedSource) => number;
@@ -34,7 +29,7 @@ export class Timing {
     this.times = new TimeReader(source);
   }
 
-  judge(fields: FieldReader, arrivalMs: number, counts: TimeCounts): Refusal | undefined {
+  judge(fields: FieldReader, arrivalMs: number, counts: TimeCounts): Fault | undefined {
     const { clock, spec, timeField, keyField } = this;
     this.adjustedUs = NaN;
     const eventUs = fields.has(timeField) ? fields.timeUs(timeField, this.times) : NaN;
@@ -52,7 +47,7 @@ export class Timing {
     return undefined;
   }
 
-  private timeless(fields: FieldReader): Refusal {
+  private timeless(fields: FieldReader): Fault {
     const { source, timeField, times } = this;
     if (!fields.has(timeField)) return { code: 'event_time_missing', message: `The event has no ${source.name}` };
     const reason = times.read(fields.value(timeField))?.reason;
@@ -62,7 +57,7 @@ export class Timing {
     };
   }
 
-  private refusal(eventUs: number, arrivalUs: number): Refusal {
+  private refusal(eventUs: number, arrivalUs: number): Fault {
     const time = `The event's time, ${new Date(eventUs / 1000).toJSON()}, is`;
     const distance = formatDuration(Math.ceil(Math.abs(eventUs - arrivalUs) / 1000));
     if (this.clock.violations & EARLY) return { code: 'event_early', message: `${time} ${distance} after its arrival` };

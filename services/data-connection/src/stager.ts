@@ -86,8 +86,8 @@ export class Stager {
     const run = readablePart(
       cutRun(fetched.bytes, fetched.fromOffset, fetched.aborted, Math.min(fetched.toOffset, fetched.fromOffset + room)),
     );
-    const limits = { maxDrops: MAX_DROPS / sharers, maxBytes: MAX_SORTED_BYTES / sharers };
-    const { blobs, ...sorted } = await claim.sorter.sort(run, Date.now(), limits);
+    const options = { maxDrops: MAX_DROPS / sharers, maxBytes: MAX_SORTED_BYTES / sharers, suspectsRegistry: true };
+    const { blobs, ...sorted } = await claim.sorter.sort(run, Date.now(), options);
     const arrivedAtMs = sorted.minArrivalMs ?? undefined;
     const identity = { ...claim.position, ...claim.verified };
     const advance: ReadAdvance = {

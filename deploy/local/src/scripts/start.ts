@@ -35,7 +35,7 @@ async function runDemo(demo: Demo, stopping: AbortController): Promise<number> {
 
   const weir = spawn(process.execPath, [WEIR_BIN, 'up'], { env, stdio: 'inherit' });
   const exited = once(weir, 'exit');
-  void once(stopping.signal as unknown as NodeJS.EventEmitter, 'abort').then(() => weir.kill('SIGTERM'));
+  void once(stopping.signal, 'abort').then(() => weir.kill('SIGTERM'));
   weir.once('exit', () => stopping.abort());
 
   say(`

@@ -8,6 +8,7 @@ import { alerts } from './alerts';
 import { insights } from './insights';
 import { droppedSizes } from './dropped-sizes';
 import { starts } from './starts';
+import { exactValues } from './exact-values';
 
 /** SQL by migration name. TypeORM orders them by the 13 digits that end each name. A released one never changes. */
 export const MIGRATIONS: Record<string, string> = {
@@ -21,4 +22,5 @@ export const MIGRATIONS: Record<string, string> = {
   Insights1000000000008: insights,
   DroppedSizes1000000000009: droppedSizes,
   Starts1000000000020: starts,
+  ExactValues1000000000021: exactValues,
 };

@@ -39,8 +39,8 @@ export const formatCodes = defineCodes({
   schema_missing: {
     recovery: 'retry',
     cause:
-      'Many events name a schema that the registry does not hold, so their producer probably uses another registry.',
-    cure: "Give the settings the producer's registry, or restore the schema, and reading resumes by itself. If it is gone for good, list its id under the registry's `lostIds`, and its events become dead letters.",
+      'Events name a schema that the registry does not hold or that cannot read them, and they are many or the only ones. Their producer probably uses another registry.',
+    cure: "Give the settings the producer's registry, or restore the schema, and reading resumes by itself. If the events are at fault, `weir resume TABLE --accept-refusals` drops those that wait to land. If the schema is gone for good, list its id under the registry's `lostIds`.",
   },
   registry_unavailable: {
     recovery: 'retry',

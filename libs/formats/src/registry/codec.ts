@@ -28,13 +28,16 @@ export function registryCodec(name: string | undefined, registries: Registries):
     const decode = decoders.get(id);
     return decode ? decode(table, piece.bytes, piece.start + FRAME_BYTES, piece.end) : decoders.missing(id);
   };
+  /** Of the last event that was read. Keys are no evidence: a plain binary one starts with a zero byte too. */
+  let provenId: number | undefined;
   return {
     read(table, piece) {
       const fault = read(table, piece);
-      // Keys are not counted: a plain binary one starts with a zero byte too.
-      if (fault && isFramed(piece) && !decoders.get(schemaId(piece))) decoders.countMissing(schemaId(piece));
-      return fault;
+      if (fault) return isFramed(piece) ? { ...fault, schemaId: schemaId(piece) } : fault;
+      if (schemaId(piece) !== provenId) decoders.noteRead((provenId = schemaId(piece)));
+      return undefined;
     },
+    allowDrops: (id, events) => decoders.allowDrops(id, events, { othersWereRead: provenId !== undefined }),
     readKey: (table, key) => (isFramed(key) ? read : readPlainKey)(table, key),
     prepare(visit) {
       const ids = new Set<number>();

@@ -17,7 +17,9 @@ const MAX_PARALLEL_REQUESTS = 8;
 /** An id that the registry lacks is asked for again after this long, in case it is being restored or replicated. */
 const MISSING_FOR_MS = 5000;
 /** Stray bytes can look like an id. This many events with the same one come from a producer whose schema is elsewhere. */
-const MAX_EVENTS_OF_MISSING_ID = 100;
+export const MAX_UNREAD_EVENTS = 100;
+/** Registries count their ids up from 1 or 100,001, so a larger one is most likely stray bytes. */
+const MAX_LIKELY_ID = 2 ** 24;
 const MAX_COUNTED_IDS = 10_000;
 
 const unknown = (message: string): Fault => ({ code: 'schema_unknown', message });
@@ -26,7 +28,9 @@ const unknown = (message: string): Fault => ({ code: 'schema_unknown', message }
 export class Decoders {
   private readonly known = new Map<number, Decoder>();
   private readonly missingUntilMs = new Map<number, number>();
-  private readonly eventsByMissingId = new Map<number, number>();
+  /** The ids whose schemas have read an event, and so are the producer's. */
+  private readonly proven = new Set<number>();
+  private readonly dropsById = new Map<number, number>();
 
   constructor(private readonly client: RegistryClient, private readonly lostIds: number[] = []) {}
 
@@ -34,15 +38,26 @@ export class Decoders {
     return this.known.get(id);
   }
 
-  /** Counts an event whose id the registry lacks, and throws once the set-up is the likelier cause. */
-  countMissing(id: number): void {
-    if (id <= 0 || this.lostIds.includes(id)) return;
-    if (this.eventsByMissingId.size >= MAX_COUNTED_IDS) this.eventsByMissingId.clear();
-    const events = (this.eventsByMissingId.get(id) ?? 0) + 1;
-    this.eventsByMissingId.set(id, events);
-    if (events < MAX_EVENTS_OF_MISSING_ID) return;
-    const message = `Registry ${this.client.name} has no schema with the id ${id}, which ${MAX_EVENTS_OF_MISSING_ID} or more events name.`;
-    throw new WeirError('schema_missing', message);
+  noteRead(id: number): void {
+    this.proven.add(id);
+  }
+
+  /**
+   * A wrong registry lacks the producer's id, or has another schema under it. So events that name a schema which has
+   * never read one are dropped only while they are few, and only if the registry has served their source otherwise.
+   */
+  allowDrops(id: number, events: number, { othersWereRead }: { othersWereRead: boolean }): void {
+    if (id <= 0 || this.proven.has(id) || this.lostIds.includes(id)) return;
+    const drops = (this.dropsById.get(id) ?? 0) + events;
+    if (drops >= MAX_UNREAD_EVENTS || (!othersWereRead && id <= MAX_LIKELY_ID)) {
+      const what = this.known.has(id)
+        ? `has a schema with the id ${id} that reads none of the events`
+        : `has no schema with the id ${id}, for the events`;
+      const extent = othersWereRead ? `They are ${MAX_UNREAD_EVENTS} or more` : 'No other event could be read either';
+      throw new WeirError('schema_missing', `Registry ${this.client.name} ${what} that name it. ${extent}.`);
+    }
+    if (this.dropsById.size >= MAX_COUNTED_IDS) this.dropsById.clear();
+    this.dropsById.set(id, drops);
   }
 
   missing(id: number): Fault {
@@ -64,7 +79,7 @@ export class Decoders {
   }
 }
 
-/** Waiting would never cure a schema that cannot be read, so its events are dropped, and can be replayed. */
+/** A schema that cannot be compiled reads no event, like one that is missing. */
 async function compile(id: number, schema: RegisteredSchema): Promise<Decoder> {
   try {
     if (!(schema.type in COMPILERS)) throw new Error(`its type is ${schema.type}`);

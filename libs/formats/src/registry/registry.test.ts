@@ -3,12 +3,13 @@ import fc from 'fast-check';
 import protobuf from 'protobufjs';
 import { avroToNdjson } from '..';
 import { createDatabase } from '../../../../tests/support/database';
-import { encodeInto } from '../../../../tests/support/encoding';
+import { encodeInto, specsOf } from '../../../../tests/support/encoding';
+import { landerWith, landingRig, parcelOf } from '../../../../tests/support/landing';
 import { framed, startRegistry } from '../../../../tests/support/registry';
 
 let database, registry, registries;
 beforeAll(async () => {
-  database = await createDatabase({ migrated: false });
+  database = await createDatabase();
   registry = await startRegistry({ authorization: `Basic ${Buffer.from('weir:secret').toString('base64')}` });
   registries = new Map([['main', { url: registry.url, username: 'weir', password: 'secret' }]]);
 });
@@ -266,11 +267,35 @@ describe('the registry', () => {
   });
 });
 
-it('waits when many events name a schema that the registry lacks, unless that is listed as lost', async () => {
-  const messages = Array(100).fill(framed(987_654, Buffer.of(2)));
-  await expect(resultsOf('n int', messages)).rejects.toMatchObject({ code: 'schema_missing' });
-  const knowing = new Map([['main', { ...registries.get('main'), lostIds: [987_654] }]]);
-  expect(await resultsOf('n int', messages, { registries: knowing })).toEqual(
-    messages.map(() => dropped('schema_unknown')),
-  );
+describe('a schema that reads no event', () => {
+  async function rig(settings = {}) {
+    const own = new Map([['main', { ...registries.get('main'), ...settings }]]);
+    const table = await landingRig(database, '(n int)', {}, landerWith(own));
+    const { format } = specsOf({ format: 'avro' }).connection;
+    return (messages, { replay = false, ...options } = {}) =>
+      table.landParcels([parcelOf(messages, { format, replay })], options);
+  }
+  const good = () => avroWriter(record('Good', { n: 'int' }))({ n: 1 });
+  const waits = (landing) => expect(landing).rejects.toMatchObject({ code: 'schema_missing' });
+
+  describe.each([
+    ['is missing', () => framed(987_654, [2])],
+    ['is another under the same id', () => framed(registry.register(record('Other', { text: 'string' })), [8])],
+  ])('as it %s', (_, makeBad) => {
+    it('drops nothing while no other event can be read, unless the operator says so', async () => {
+      const [land, bad] = [await rig(), makeBad()];
+      await waits(land([bad]));
+      expect(await land([bad], { acceptRefusals: true })).toMatchObject({ dropped: 1 });
+      expect(await land([bad], { replay: true })).toMatchObject({ dropped: 1 });
+      const knowing = await rig({ lostIds: [bad.readInt32BE(1)] });
+      expect(await knowing(Array(100).fill(bad))).toMatchObject({ dropped: 100 });
+    });
+
+    it('has strays among good events dropped, and waits at the hundredth', async () => {
+      const [land, bad] = [await rig(), makeBad()];
+      expect(await land([bad, good()])).toMatchObject({ stored: 1, dropped: 1 });
+      expect(await land(Array(98).fill(bad))).toMatchObject({ dropped: 98 });
+      await waits(land([good(), bad]));
+    });
+  });
 });

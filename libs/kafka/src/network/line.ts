@@ -23,8 +23,6 @@ export interface SendOptions {
   signal?: AbortSignal;
 }
 
-type AbortEvents = Record<'addEventListener' | 'removeEventListener', (type: 'abort', listener: () => void) => void>;
-
 /** A broker that sends nothing for this long, beyond what a request lets it wait, counts as gone. */
 const SILENCE_MS = 5_000;
 /** Below the four minutes after which cloud load balancers forget a quiet connection. */
@@ -57,13 +55,11 @@ export class Line {
   async send<Sent extends Request>(request: Sent, { waitMs = 0, signal }: SendOptions): Promise<ResponseTo<Sent>> {
     const abort = (): void => this.close();
     if (signal?.aborted) abort();
-    // Node 16's type declarations lack the signal's methods.
-    const events = signal as (AbortSignal & AbortEvents) | undefined;
-    events?.addEventListener('abort', abort);
+    signal?.addEventListener('abort', abort);
     try {
       return await this.watch(() => this.conversation.ask(request), waitMs + this.conversation.throttledMs);
     } finally {
-      events?.removeEventListener('abort', abort);
+      signal?.removeEventListener('abort', abort);
     }
   }
 

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { createDatabase } from '../../../../tests/support';
-import { dropsOf, landingRig, parcelOf, range } from '../../../../tests/support/landing';
+import { dropsOf, keyed, landingRig, parcelOf, range } from '../../../../tests/support/landing';
 import { Lander } from '../lander';
 
 let database;
@@ -60,6 +60,40 @@ describe('a row that PostgreSQL refuses', () => {
     const landed = await table.land([{ v: 'a' }, { v: bad }, { v: 'b' }]);
     expect(landed.drops).toMatchObject([{ offset: 1, code }]);
     expect(await table.rows('v')).toEqual([{ v: 'a' }, { v: 'b' }]);
+  });
+
+  it.each([
+    ['bit(3)', '101', ['1010', '10']],
+    ['varbit(3)', '101', ['1011']],
+    ['bit(3)[]', '{101}', ['{1010}']],
+    ['three_bits', '101', ['1010']],
+    ['char(3)', 'abc', ['abcd', 'abc ']],
+    ['varchar(3)[]', '{abc}', ['{abcd}']],
+    ['interval(0)', '00:00:01', ['1.4 seconds']],
+    ['interval day', '1 day', ['1 day 02:00']],
+    ['timetz(0)', '09:00:00+00', ['09:00:00.4+00']],
+  ])('is dropped if %s would cut, pad or round its value, and never meets a stored key', async (type, good, bad) => {
+    if (type === 'three_bits') await database.query('create domain three_bits as bit(3)');
+    for (const entry of [{}, { key: 'v' }]) {
+      for (const setUp of ['select', trigger('null')]) {
+        const table = await rig(`(v ${type} primary key, n int)`, entry);
+        await table.sql(setUp);
+        await table.land([{ v: good, n: 1 }]);
+        const changes = bad.map((v) => ({ v, n: 2 }));
+        const deletes = entry.key ? bad.map((v) => keyed({ v }, null)) : [];
+        for (const messages of [changes, deletes]) {
+          const { drops } = await table.land(messages);
+          expect(drops).toMatchObject(messages.map(() => ({ column: 'v', code: expect.stringMatching(/^value_/) })));
+        }
+        expect(await table.rows('v::text, n')).toEqual([{ v: good, n: 1 }]);
+      }
+    }
+  });
+
+  it('is not dropped for an interval that its column may round', async () => {
+    const table = await rig(`(v interval(0))`, { columns: { v: { round: true } } });
+    await table.land([{ v: '1.4 seconds' }]);
+    expect(await table.rows('v::text')).toEqual([{ v: '00:00:01' }]);
   });
 
   it('is not dropped for a value that a trigger mends', async () => {

@@ -12,6 +12,8 @@ export interface Column {
   shape: ColumnShape;
   /** Its values travel as text, which binary COPY cannot take for it. */
   viaText: boolean;
+  /** The catalog lets it lose the end of a value. */
+  rounds: boolean;
 }
 
 /** A table, as one plan feeds it. */
@@ -35,6 +37,7 @@ export class Target {
       sqlName: quoteIdentifier(name),
       shape: shapes.get(name) as ColumnShape,
       viaText,
+      rounds: spec.columns.some((column) => column.name === name && column.round),
     }));
     this.byName = new Map(this.columns.map((column) => [column.name, column]));
     this.key = spec.key.map((name) => this.column(name));

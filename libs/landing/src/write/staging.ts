@@ -1,5 +1,5 @@
 import { sum } from '@weir/collections';
-import { quoteIdentifier, Session } from '@weir/database';
+import { quoteIdentifier, quoteLiteral, Session } from '@weir/database';
 import type { Bytes } from '@weir/fields';
 import { createHash } from 'crypto';
 import { hasExactly, Part, TupleWriter } from '../rows/part';
@@ -23,9 +23,24 @@ export function baseType({ shape }: Column): string {
 /** An enum's binary form is its label. Staged as text, a bad label fails its own row and not the whole load. */
 export const isStagedAsText = (column: Column): boolean => column.viaText || column.shape.isEnum;
 
+/**
+ * Whether the column's modifier can alter a value with no error. `interval(0)`, `interval day` and `timetz(0)` round
+ * when they are assigned, and `bit(3)` cuts or pads when a key is cast for comparing.
+ */
+function mayAlter({ shape, rounds }: Column): boolean {
+  const { baseType: type, typmod } = shape.element ?? shape;
+  return typmod >= 0 && (['bit', 'varbit'].includes(type) || (!rounds && ['interval', 'timetz'].includes(type)));
+}
+
 /** The column's value in the staged row `s`, to be assigned to the column. */
-export const stagedValue = (column: Column): string =>
-  isStagedAsText(column) ? `s.c${column.index}::${baseType(column)}` : `s.c${column.index}`;
+export function stagedValue(column: Column): string {
+  if (!isStagedAsText(column)) return `s.c${column.index}`;
+  const value = `s.c${column.index}::${baseType(column)}`;
+  if (!mayAlter(column)) return value;
+  const { typeName } = column.shape;
+  return `(case when ${value}::text <> ${value}::${typeName}::text
+    then weir.refuse_value(${value}, ${quoteLiteral(typeName)}) else ${value} end)`;
+}
 
 /** The same as the column would hold it, to be compared. */
 export const comparedValue = (column: Column, collation?: string | null): string =>

@@ -1,5 +1,5 @@
 import { CODES, ErrorCode } from '@weir/errors';
-import { storedHeaders } from '@weir/ledger';
+import { LetterOrigin, storedHeaders } from '@weir/ledger';
 import type { Operator } from '../context';
 import { filterValues, LetterFilter, MATCHES } from './filter';
 
@@ -19,14 +19,8 @@ export interface LetterGroup {
 /** Text where the bytes are UTF-8, else base64. Either way nothing is lost. */
 export type Bytes = { text: string } | { base64: string } | null;
 
-export interface Letter {
+export interface Letter extends LetterOrigin {
   id: number;
-  connection: string;
-  table: string | null;
-  topic: string | null;
-  partition: number | null;
-  offset: number;
-  index: number;
   code: ErrorCode;
   column: string | null;
   message: string;

@@ -1,4 +1,4 @@
-import { CatalogWatcher, ConnectionSpec } from '@weir/catalog';
+import type { ConnectionSpec } from '@weir/catalog';
 import { Intake } from '@weir/intake';
 import type { PartitionId } from '@weir/ledger';
 import { NoticeSorter } from '@weir/notices';
@@ -16,7 +16,6 @@ export function lenientSorter({ catalog, settings }: Operator, connection: Conne
 export function replaySorter(operator: Operator, connection: ConnectionSpec, id: PartitionId): Pick<Sorter, 'sort'> {
   if (!connection.notices) return lenientSorter(operator, connection, id);
   const { database, catalog, settings } = operator;
-  const watcher = Object.assign(new CatalogWatcher(database), { current: catalog });
-  const intake = new Intake(database, watcher);
+  const intake = new Intake(database, { current: catalog, refresh: async () => catalog });
   return new NoticeSorter({ intake, stores: new Stores(settings.stores) }, connection, id);
 }

@@ -9,6 +9,7 @@ import {
   countReceived,
   insertBlobs,
   insertDeadLetters,
+  LetterOrigin,
   NewBlob,
   Reading,
   storedHeaders,
@@ -17,14 +18,8 @@ import { Run, RunWriter } from '@weir/records';
 import type { Operator } from '../context';
 import { replaySorter } from './replay-sorter';
 
-export interface TakenLetter {
+export interface TakenLetter extends LetterOrigin {
   id: number;
-  connection: string;
-  table: string | null;
-  topic: string | null;
-  partition: number | null;
-  offset: number;
-  index: number;
   timestampMs: number | null;
   assignedUs: number | null;
   key: Buffer | null;

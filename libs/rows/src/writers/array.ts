@@ -61,28 +61,32 @@ export function arrayWriter(elementOid: number, writeElement: Writer, elementsAr
 }
 
 /** For elements that only PostgreSQL can parse: the array as its literal, `{"a","b"}`. */
-export const writeArrayLiteral: Writer = (value, out) => {
-  const array = value.kind === Kind.Array ? value : arrayInText(value, false);
-  if (!array) return writeText(value, out);
-  out.appendByte(Char.OpenBrace);
-  for (let items = new JsonItems().open(array), index = 0; items.next(); index++) {
-    if (index > 0) out.appendByte(Char.Comma);
-    const problem = (items.value.kind === Kind.Array ? writeArrayLiteral : writeLiteralElement)(items.value, out);
-    if (problem) return problem;
-  }
-  out.appendByte(Char.CloseBrace);
-  return undefined;
-};
-
-const writeLiteralElement: Writer = (value, out) => {
-  const start = out.length;
-  const problem = writeText(value, out);
-  if (value.kind === Kind.Null) return undefined;
-  const text = out.buffer.toString('utf8', start, out.length);
-  out.length = start;
-  out.appendText(`"${text.replace(/["\\]/g, '\\$&')}"`);
-  return problem;
-};
+export function arrayLiteralWriter(writeElement: Writer): Writer {
+  const writeQuoted: Writer = (value, out) => {
+    if (value.kind === Kind.Null) return writeText(value, out);
+    const start = out.length;
+    const problem = writeElement(value, out);
+    const text = out.buffer.toString('utf8', start, out.length);
+    out.length = start;
+    out.appendText(`"${text.replace(/["\\]/g, '\\$&')}"`);
+    return problem;
+  };
+  // A literal is taken apart only if its elements need a look, since some types have a delimiter of their own.
+  const guarded = writeElement !== writeText;
+  const writeArray: Writer = (value, out) => {
+    const array = value.kind === Kind.Array ? value : arrayInText(value, guarded);
+    if (!array) return guarded ? NOT_AN_ARRAY : writeText(value, out);
+    out.appendByte(Char.OpenBrace);
+    for (let items = new JsonItems().open(array), index = 0; items.next(); index++) {
+      if (index > 0) out.appendByte(Char.Comma);
+      const problem = (items.value.kind === Kind.Array ? writeArray : writeQuoted)(items.value, out);
+      if (problem) return problem;
+    }
+    out.appendByte(Char.CloseBrace);
+    return undefined;
+  };
+  return writeArray;
+}
 
 const found = new Value();
 const json = new Bytes();

@@ -1,5 +1,5 @@
 import type { ColumnShape, TypeShape } from '@weir/tables';
-import { arrayWriter, writeArrayLiteral } from './array';
+import { arrayLiteralWriter, arrayWriter } from './array';
 import { writeBoolean } from './boolean';
 import { writeBytea } from './bytea';
 import { floatWriter } from './float';
@@ -42,11 +42,10 @@ type ColumnOptions = Omit<WriterOptions, 'typmod'>;
 export function writerFor(column: ColumnShape, options: ColumnOptions): { write: Writer; viaText: boolean } {
   const { element } = column;
   const write = binaryWriter(element ?? column, options);
-  if (!write)
-    return {
-      write: element ? writeArrayLiteral : LOSSY_PARSERS.get(column.baseType)?.(options) ?? writeText,
-      viaText: true,
-    };
+  if (!write) {
+    const writeItem = LOSSY_PARSERS.get((element ?? column).baseType)?.(options) ?? writeText;
+    return { write: element ? arrayLiteralWriter(writeItem) : writeItem, viaText: true };
+  }
   if (!element) return { write, viaText: false };
   return { write: arrayWriter(element.typeOid, write, /^jsonb?$/.test(element.baseType)), viaText: false };
 }

@@ -375,6 +375,8 @@ it.each([
   ['money', '1.250', '1.255', 'value_inexact'],
   ['name', JSON.stringify('é'.repeat(31)), JSON.stringify('é'.repeat(32)), 'value_too_long'],
   ['"char"', '"a"', '"ab"', 'value_too_long'],
+  ['money[]', '[1.25, null]', '[1.25, 1.255]', 'value_inexact'],
+  ['"char"[]', '"{a,b}"', '"{a,bc}"', 'value_too_long'],
 ])('does not let the parser of %s round or cut', async (type, fits, loses, code) => {
   expect(await stored(type, [fits, loses])).toEqual([expect.not.stringMatching(/^value_/), code]);
 });
