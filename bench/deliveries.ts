@@ -11,20 +11,28 @@ import { Installation, installWeir } from './sinks/weir';
 import { targetsOf, withTrial } from './trial';
 import { orders } from './workloads/orders';
 
+/** What a process that has ended took in all. */
+export interface Usage {
+  cpuUs: number;
+  peakRssMb: number;
+}
+
+const workload = { ...orders, name: 'delivered-orders', events: 1_000_000 };
+
 /** One way to bring the orders to the table `events` without a topic. */
 export interface Delivery {
   name: string;
   services: string[];
-  /** Makes the input, untimed, and returns what delivers it. That resolves once every row has landed. */
-  prepare(trial: Trial, weir: Installation, urls: string[]): Promise<() => Promise<unknown>>;
+  /** Makes the input, untimed, and returns what delivers it. That resolves once every row has landed, with a command's usage. */
+  prepare(trial: Trial, weir: Installation, urls: string[]): Promise<() => Promise<Usage | void>>;
 }
 
 async function measure(bench: Bench, delivery: Delivery): Promise<Partial<Result>> {
   say(`  ${delivery.name}`);
-  const job: Job = { name: delivery.name, backlog: { workload: orders }, sinks: [] };
-  const events = eventsIn(bench, orders);
+  const job: Job = { name: delivery.name, backlog: { workload }, sinks: [] };
+  const events = eventsIn(bench, workload);
   const expected = await expectedDigests(bench, job.backlog, targetsOf(job));
-  let deliver: () => Promise<unknown>;
+  let deliver: () => Promise<Usage | void>;
   const prepare = async (trial: Trial): Promise<Server[]> => {
     const weir = await installWeir(
       bench,
@@ -42,16 +50,30 @@ async function measure(bench: Bench, delivery: Delivery): Promise<Partial<Result
   const backlog = { topic: '', events, encoding: json };
   return withTrial({ bench, job, backlog, sink: { name: 'weir', prepare } }, async (trial, servers) => {
     await Promise.all(servers.map((server) => server.start()));
-    const each = (read: (pid: number, index: number) => number): Record<string, number> =>
-      Object.fromEntries(servers.map(({ name, pid = 0 }, index) => [name, read(pid, index)]));
-    const before = servers.map(({ pid = 0 }) => cpuUs(pid));
+    const { postgres, kafka } = bench.stack;
+    const processes = [
+      ...servers,
+      { name: 'postgres', pid: postgres?.pid },
+      { name: 'kafka', pid: kafka?.brokers[0].pid },
+    ].flatMap(({ name, pid }) => (pid ? { name, pid, beforeUs: cpuUs(pid) } : []));
     const startMs = Date.now();
-    await deliver();
+    const command = await deliver();
     const seconds = (Date.now() - startMs) / 1000;
-    const cpuUsPerEvent = each((pid, index) => (cpuUs(pid) - before[index]) / events);
+    const usages = processes.map(({ name, pid, beforeUs }) => ({
+      name,
+      cpuUs: cpuUs(pid) - beforeUs,
+      peakRssMb: peakRssMb(pid),
+    }));
+    if (command) usages.push({ name: 'cli', ...command });
     const mismatch = await findMismatch(trial, expected);
     if (mismatch) throw new Error(mismatch);
-    return { events, seconds, eventsPerSecond: events / seconds, cpuUsPerEvent, peakRssMb: each(peakRssMb) };
+    return {
+      events,
+      seconds,
+      eventsPerSecond: events / seconds,
+      cpuUsPerEvent: Object.fromEntries(usages.map((usage) => [usage.name, usage.cpuUs / events])),
+      peakRssMb: Object.fromEntries(usages.map((usage) => [usage.name, usage.peakRssMb])),
+    };
   });
 }
 

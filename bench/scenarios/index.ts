@@ -2,6 +2,7 @@ import type { Scenario } from '../scenario';
 import api from './api';
 import avro from './avro';
 import buckets from './buckets';
+import cli from './cli';
 import compressed from './compressed';
 import csv from './csv';
 import eventTime from './event-time';
@@ -45,4 +46,5 @@ export const SCENARIOS: Record<string, Scenario> = {
   tables,
   scale,
   api,
+  cli,
 };

@@ -12,14 +12,17 @@ export class Window {
   /** Applied to each part as it is read. */
   prepare = (part: Buffer): Buffer => part;
   private line = 1;
-  private countedTo = 0;
+  /** The end of `line`, or the buffer's length if that is not in sight. Negative until it is looked for. */
+  private lineEnd = -1;
+  /** Used again for each stretch, since V8 answers large new buffers with full collections. */
+  private store = Buffer.alloc(0);
 
   constructor(private readonly parts: AsyncIterator<Buffer>) {}
 
-  /** Drops `count` bytes and reads on until it holds `reachBytes`. False when nothing is left. */
+  /** Drops `count` bytes and reads on until it holds `reachBytes`, over the old buffer. False when nothing is left. */
   async advance(count: number, reachBytes = REACH_BYTES): Promise<boolean> {
     this.lineAt(count);
-    this.countedTo = 0;
+    this.lineEnd = -1;
     this.buffer = this.buffer.subarray(count);
     // Reading twice as far copies each byte twice at most.
     if (!this.ended && this.buffer.length < reachBytes) await this.fill(reachBytes + Math.min(reachBytes, REACH_BYTES));
@@ -28,23 +31,32 @@ export class Window {
 
   /** The line of a position in the buffer, from 1. Positions must not fall. */
   lineAt(position: number): number {
-    const { buffer } = this;
-    while (this.countedTo < position) {
-      const lineEnd = buffer.indexOf(Char.LineFeed, this.countedTo);
-      if (lineEnd < 0 || lineEnd >= position) break;
-      this.countedTo = lineEnd + 1;
-      this.line++;
-    }
+    if (this.lineEnd < 0) this.lineEnd = this.findLineEnd(0);
+    for (; this.lineEnd < position && this.lineEnd < this.buffer.length; this.line++)
+      this.lineEnd = this.findLineEnd(this.lineEnd + 1);
     return this.line;
+  }
+
+  private findLineEnd(start: number): number {
+    const found = this.buffer.indexOf(Char.LineFeed, start);
+    return found < 0 ? this.buffer.length : found;
   }
 
   private async fill(bytes: number): Promise<void> {
     const parts = this.buffer.length > 0 ? [this.buffer] : [];
-    for (let length = this.buffer.length; length < bytes && !this.ended; ) {
+    let { length } = this.buffer;
+    while (length < bytes && !this.ended) {
       const { done, value } = await this.parts.next();
       if (done) this.ended = true;
       else length += parts[parts.push(this.prepare(value)) - 1].length;
     }
-    this.buffer = parts.length === 1 ? parts[0] : Buffer.concat(parts);
+    if (parts.length === 1) {
+      [this.buffer] = parts;
+      return;
+    }
+    if (this.store.length < length) this.store = Buffer.allocUnsafe(this.ended ? length : length + REACH_BYTES);
+    let end = 0;
+    for (const part of parts) end += part.copy(this.store, end);
+    this.buffer = this.store.subarray(0, end);
   }
 }

@@ -15,11 +15,10 @@ import {
 } from '@weir/ledger';
 import { blockage } from '@weir/reading';
 
-/** Where events go, and how the storage engine is to read them. */
+/** Where events go. */
 export interface Consignment {
   table: string;
   connection: string;
-  reading: Omit<Reading, 'split'>;
   /** Where the table's `complete_until` must stay while they wait, if that is earlier than the clock less 5 s. */
   completeBeforeMs?: number;
   flush?: boolean;
@@ -30,7 +29,12 @@ const GATES_FRESH_MS = 200;
 const CLOCK_DELAY = `interval '5 seconds'`;
 
 /** These events have no other copy, so the commit waits for the disk whatever the server's default. */
-const DURABLE = `select set_config('synchronous_commit', 'on', true) where current_setting('synchronous_commit') = 'off'`;
+const OPENING = `
+  select case when current_setting('synchronous_commit') = 'off' then set_config('synchronous_commit', 'on', true) end,
+    to_json(least(now() - ${CLOCK_DELAY}, to_timestamp($1::float8))) as "completeBefore"`;
+
+/** Puts chunks in flight, one blob each, and on the books. */
+export type Stage = (reading: Omit<Reading, 'split'>, chunks: Chunk[]) => Promise<void>;
 
 /** The way into the ledger for events that no topic carries. */
 export class Intake {
@@ -40,7 +44,7 @@ export class Intake {
   constructor(
     readonly database: Database,
     private readonly catalog: Pick<CatalogWatcher, 'current' | 'refresh'>,
-    private readonly onStaged?: () => void,
+    private readonly onStaged?: (flush: boolean) => void,
   ) {}
 
   async table(name: string): Promise<TableSpec> {
@@ -58,7 +62,7 @@ export class Intake {
   }
 
   /** The cap that the table has reached, if any. */
-  async blockage({ table, connection }: Pick<Consignment, 'table' | 'connection'>): Promise<WeirError | undefined> {
+  async blockage({ table, connection }: Consignment): Promise<WeirError | undefined> {
     if (!this.gates || Date.now() - this.gates.atMs > GATES_FRESH_MS) {
       this.gates = { atMs: Date.now(), read: readGates(this.database) };
     }
@@ -66,49 +70,52 @@ export class Intake {
     return blockage({ name: connection, routing: { kind: 'table', table } }, this.catalog.current, gates);
   }
 
-  /** Runs `work`, which calls `stage`, in a durable transaction. */
-  async commit<Result>(work: (session: Session) => Promise<Result>): Promise<Result> {
+  /** Runs `work` in a durable transaction. */
+  async commit<Result>(
+    consignment: Consignment,
+    work: (session: Session, stage: Stage) => Promise<Result>,
+  ): Promise<Result> {
+    const { table, connection, completeBeforeMs = Infinity, flush } = consignment;
     const settings = { idle_in_transaction_session_timeout: '30s', lock_timeout: '30s' };
     const result = await this.database.transaction(
       async (session) => {
-        await session.query(DURABLE);
-        return work(session);
+        const [{ completeBefore }] = await session.query<{ completeBefore: string }>(OPENING, [
+          completeBeforeMs / 1000,
+        ]);
+        const nowMs = Date.now();
+        const common = {
+          table,
+          connection,
+          topic: null,
+          partition: null,
+          completeBefore,
+          flush,
+          arrivedAtMs: nowMs,
+          discoveredAtMs: nowMs,
+        };
+        return work(session, (reading, chunks) =>
+          this.stage(
+            session,
+            connection,
+            chunks.map((chunk) => ({ ...common, ...chunk, source: { ...reading, split: true } })),
+          ),
+        );
       },
       { settings },
     );
-    this.onStaged?.();
+    this.onStaged?.(flush ?? false);
     return result;
   }
 
-  /** Puts a chunk in flight as one blob, and on the books. */
-  async stage(session: Queryable, consignment: Consignment, { run, events }: Chunk): Promise<void> {
-    const { table, connection, reading, completeBeforeMs = Infinity, flush } = consignment;
-    const [{ completeBefore }] = await session.query<{ completeBefore: string }>(
-      `select to_json(least(now() - ${CLOCK_DELAY}, to_timestamp($1::float8))) as "completeBefore"`,
-      [completeBeforeMs / 1000],
-    );
-    const nowMs = Date.now();
-    const blob: NewBlob = {
-      table,
-      connection,
-      topic: null,
-      partition: null,
-      events,
-      run,
-      source: { ...reading, split: true },
-      completeBefore,
-      arrivedAtMs: nowMs,
-      discoveredAtMs: nowMs,
-      flush,
-    };
-    await insertBlobs(session, [blob]);
+  private async stage(session: Queryable, connection: string, blobs: NewBlob[]): Promise<void> {
+    await insertBlobs(session, blobs);
     const counts = new CountDeltas();
-    countReceived(counts, connection, { drops: [], skipped: [], timeCounts: new Map() }, [blob]);
+    countReceived(counts, connection, { drops: [], skipped: [], timeCounts: new Map() }, blobs);
     await counts.write(session);
     // Counted at once, or a fast sender would pass the cap between two looks at the ledger.
-    const blobs = [{ table, events, bytes: run.bytes.length }];
+    const sizes = blobs.map(({ table, events, run }) => ({ table, events, bytes: run.bytes.length }));
     this.gates?.read.then(
-      (gates) => addIntake(gates, { connection, blobs, drops: [] }),
+      (gates) => addIntake(gates, { connection, blobs: sizes, drops: [] }),
       () => undefined,
     );
   }

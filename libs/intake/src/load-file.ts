@@ -45,10 +45,10 @@ export async function loadFile(intake: Intake, request: FileLoad): Promise<FileO
     .catch((error) => Promise.reject(naming(file, error)));
   const { format, unit, chunks } = await open('loading');
   const advance = (step: (load: Load, stage: (chunk: Chunk) => Promise<void>) => Promise<Load>): Promise<Load> =>
-    intake.commit(async (session) => {
-      const locked = await lockLoad(session, key, file.name);
+    intake.commit({ ...key, completeBeforeMs }, async (session, stage) => {
+      const locked = await lockLoad(session, key, { name: file.name });
       const reading = { format: { ...format, ...spelling }, envelope, load: locked.id };
-      const next = await step(locked, (chunk) => intake.stage(session, { ...key, reading, completeBeforeMs }, chunk));
+      const next = await step(locked, (chunk) => stage(reading, [chunk]));
       await saveLoad(session, next);
       return next;
     });

@@ -34,19 +34,27 @@ export async function findLoad(database: Queryable, key: LoadKey): Promise<Load 
   return (await database.query<Load>(`select ${COLUMNS} from weir.loads where ${MATCHES}`, valuesOf(key)))[0];
 }
 
-/** Returns the load, which it starts if there is none, and keeps others from it until the transaction ends. */
-export async function lockLoad(session: Queryable, key: LoadKey, name: string | null): Promise<Load> {
-  await session.query(
-    `insert into weir.loads (table_name, connection, key, version, id, name) values ($1, $2, $3, $4, $5, $6)
-     on conflict do nothing`,
-    [...valuesOf(key), randomUUID(), name],
+const LOCK = `select ${COLUMNS} from weir.loads where ${MATCHES} for update`;
+
+/**
+ * Returns the load, and keeps others from it until the transaction ends. If there is none it starts one: a file's with
+ * its name, or a request's, which is finished at once.
+ */
+export async function lockLoad(
+  session: Queryable,
+  key: LoadKey,
+  start: { name: string } | { events: number },
+): Promise<Load & { isNew: boolean }> {
+  const [name, events] = 'name' in start ? [start.name, null] : [null, start.events];
+  const [started] = await session.query<Load>(
+    `insert into weir.loads (table_name, connection, key, version, id, name, events, finished_at)
+     values ($1, $2, $3, $4, $5, $6, coalesce($7::bigint, 0), case when $7 is not null then now() end)
+     on conflict do nothing returning ${COLUMNS}`,
+    [...valuesOf(key), randomUUID(), name, events],
   );
-  const [load] = await session.query<Load>(
-    `select ${COLUMNS} from weir.loads where ${MATCHES} for update`,
-    valuesOf(key),
-  );
-  // It was forgotten between the two statements.
-  return load ?? lockLoad(session, key, name);
+  const load: Load | undefined = started ?? (await session.query<Load>(LOCK, valuesOf(key)))[0];
+  // It may have been forgotten between the two statements.
+  return load ? { ...load, isNew: load === started } : lockLoad(session, key, start);
 }
 
 export async function saveLoad(session: Queryable, { id, nextOffset, events, finished }: Load): Promise<void> {

@@ -39,7 +39,7 @@ class Survey {
   }
 
   async look({ run }: Chunk): Promise<void> {
-    if (this.columns.length === 0 || this.settled) return;
+    if (this.settled) return;
     const reader = new FieldReader(this.columns.map(({ from }) => from));
     const format = openFormat(this.file.format);
     for await (const records of readRun(run)) {
@@ -55,8 +55,8 @@ class Survey {
     return { decimal, dates };
   }
 
-  private get settled(): boolean {
-    return this.events >= SAMPLE_EVENTS && !this.marks.open && !this.orders.open;
+  get settled(): boolean {
+    return this.columns.length === 0 || (this.events >= SAMPLE_EVENTS && !this.marks.open && !this.orders.open);
   }
 
   private lookAtEvent(reader: FieldReader, place: number): void {
@@ -97,6 +97,9 @@ class Survey {
 /** Reads a whole file, so that damage or doubt is found before any of it is taken. */
 export async function examine(target: Target, file: OpenFile, given: Spelling): Promise<Spelling> {
   const survey = new Survey(target, file, given);
-  for await (const chunk of file.chunks) await survey.look(chunk);
+  for await (const chunk of file.chunks) {
+    await survey.look(chunk);
+    if (survey.settled) file.skim();
+  }
   return survey.result();
 }

@@ -1,9 +1,9 @@
 import { createHash, randomUUID } from 'crypto';
 import type { TableSpec } from '@weir/catalog';
 import { WeirError } from '@weir/errors';
-import { inMemory, OpenFile, openFile } from '@weir/files';
+import { Chunk, inMemory, OpenFile, openFile } from '@weir/files';
 import type { Intake } from './intake';
-import { findLoad, HTTP_CONNECTION, Load, LoadKey, lockLoad, saveLoad } from './loads';
+import { findLoad, HTTP_CONNECTION, Load, LoadKey, lockLoad } from './loads';
 import type { ReadOptions } from './read-options';
 import { examine } from './survey';
 import { describeTarget } from './target';
@@ -38,22 +38,23 @@ export async function takeRequest(intake: Intake, request: EventsRequest): Promi
     if (key && earlier) return repeatOf(earlier, key);
     throw cap;
   }
-  const { format, chunks } = await open(intake, request);
-  return intake.commit(async (session) => {
-    const load = key && (await lockLoad(session, key, null));
-    if (key && load?.finished) return repeatOf(load, key);
+  const file = await open(intake, request);
+  const chunks: Chunk[] = [];
+  let events = 0;
+  for await (const chunk of file.chunks) {
+    if ((events += chunk.events) > MAX_EVENTS) {
+      throw new WeirError('request_too_large', `A request may hold ${MAX_EVENTS.toLocaleString('en')} events`);
+    }
+    chunks.push(chunk);
+  }
+  return intake.commit({ ...place, flush }, async (session, stage) => {
+    const load = key && (await lockLoad(session, key, { events }));
+    if (key && load && !load.isNew) return repeatOf(load, key);
     // Blobs land in the order of their ids, and two requests must not interleave theirs.
     if (table.key.length > 0)
       await session.query(`select pg_advisory_xact_lock(hashtext('weir.intake'), hashtext($1))`, [table.name]);
     const id = load?.id ?? randomUUID();
-    let events = 0;
-    for await (const chunk of chunks) {
-      if ((events += chunk.events) > MAX_EVENTS) {
-        throw new WeirError('request_too_large', `A request may hold ${MAX_EVENTS.toLocaleString('en')} events`);
-      }
-      await intake.stage(session, { ...place, reading: { format, load: id }, flush }, chunk);
-    }
-    if (load) await saveLoad(session, { ...load, events, finished: true });
+    await stage({ format: file.format, load: id }, chunks);
     return { id, events, repeated: false };
   });
 }

@@ -14,7 +14,7 @@ export function appendText(out: Bytes, value: Value): void {
     out.appendDigits(Math.abs(number));
   } else if (kind === Kind.Double) out.appendText(String(number));
   else if (kind === Kind.Float) out.appendText(shortestFloat(number));
-  else out.appendText(isoTime(value));
+  else appendIsoTime(out, value);
 }
 
 /** Appends any value as JSON. Binary becomes base64, and what JSON has no notation for becomes a string. */
@@ -64,13 +64,42 @@ function shortestFloat(number: number): string {
   return String(number);
 }
 
-function isoTime({ kind, number: seconds, micros }: Value): string {
-  const iso = new Date(seconds * 1000).toJSON();
-  if (iso === null) return `${seconds} seconds from 1970`;
-  const [date, clock] = iso.split('T');
-  const fraction = micros === 0 ? '' : `.${String(micros).padStart(6, '0')}`.replace(/000$/, '');
-  if (kind === Kind.Date) return date;
-  const time = clock.slice(0, 8) + fraction;
-  if (kind === Kind.TimeOfDay) return date === '1970-01-01' ? time : `PT${seconds}${fraction}S`;
-  return `${date}T${time}${kind === Kind.Instant ? 'Z' : ''}`;
+const UPPER_T = 0x54;
+const UPPER_Z = 0x5a;
+const DAY_SECONDS = 86_400;
+/** Times in a row tend to share their day, and `Date` takes longer to spell one than all the rest. */
+const lastDay = { number: NaN, text: new Bytes() };
+
+function appendIsoTime(out: Bytes, { kind, number: seconds, micros }: Value): void {
+  const day = Math.floor(seconds / DAY_SECONDS);
+  if (day !== lastDay.number) {
+    const iso = new Date(day * DAY_SECONDS * 1000).toJSON();
+    if (iso === null) return out.appendText(`${seconds} seconds from 1970`);
+    lastDay.number = day;
+    lastDay.text.length = 0;
+    lastDay.text.appendText(iso.slice(0, iso.indexOf('T')));
+  }
+  if (kind === Kind.TimeOfDay && day !== 0) {
+    out.appendText(`PT${seconds}`);
+    appendFraction(out, micros);
+    return out.appendText('S');
+  }
+  if (kind !== Kind.TimeOfDay) out.append(lastDay.text, 0, lastDay.text.length);
+  if (kind === Kind.Date) return;
+  if (kind !== Kind.TimeOfDay) out.appendByte(UPPER_T);
+  const second = Math.floor(seconds - day * DAY_SECONDS);
+  out.appendDigits(Math.floor(second / 3600), 2);
+  out.appendByte(Char.Colon);
+  out.appendDigits(Math.floor(second / 60) % 60, 2);
+  out.appendByte(Char.Colon);
+  out.appendDigits(second % 60, 2);
+  appendFraction(out, micros);
+  if (kind === Kind.Instant) out.appendByte(UPPER_Z);
+}
+
+function appendFraction(out: Bytes, micros: number): void {
+  if (micros === 0) return;
+  out.appendByte(Char.Dot);
+  if (micros % 1000 === 0) out.appendDigits(micros / 1000, 3);
+  else out.appendDigits(micros, 6);
 }

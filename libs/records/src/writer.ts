@@ -27,7 +27,7 @@ export class RunWriter {
   count = 0;
   byteLength = 0;
 
-  private buffer = Buffer.allocUnsafe(1024);
+  private buffer: Buffer;
   private firstOffset = 0;
   private lastOffset = -1;
   private batchStart = 0;
@@ -37,7 +37,9 @@ export class RunWriter {
   private maxTimestampMs = 0;
 
   /** A batch ends at the first new offset once it has `batchBytes`, which is where `splitRun` can cut. */
-  constructor(private readonly batchBytes = 256 * 1024) {}
+  constructor(private readonly batchBytes = 256 * 1024, expectedBytes = 1024) {
+    this.buffer = Buffer.allocUnsafe(expectedBytes);
+  }
 
   append({ offset, timestampMs, key = null, value, headers = [] }: NewRecord): void {
     let contentBytes = fieldBytes(lengthOf(key)) + fieldBytes(lengthOf(value)) + varintBytes(headers.length);

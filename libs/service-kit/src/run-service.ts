@@ -5,7 +5,7 @@ import { NestFactory } from '@nestjs/core';
 import type { NestExpressApplication } from '@nestjs/platform-express';
 import { Database } from '@weir/database';
 import { WeirError } from '@weir/errors';
-import { loadSettings, requireKafka, Settings } from '@weir/settings';
+import { loadSettings, requireKafka, Settings, tuneV8 } from '@weir/settings';
 import { Logger, Metrics, startTracing } from '@weir/telemetry';
 import { version } from '../../../package.json';
 import { dropIdleSocketsOnClose } from './idle-sockets';
@@ -13,7 +13,6 @@ import { Lifecycle } from './lifecycle';
 import { Loops } from './loops';
 import { ServiceContext } from './service-context';
 import { ServiceModule } from './service.module';
-import { tuneV8 } from './tune-v8';
 
 export interface ServiceDefinition {
   name: string;

@@ -2,6 +2,7 @@ import { randomUUID } from 'crypto';
 import { setTimeout as sleep } from 'timers/promises';
 import type { CatalogWatcher } from '@weir/catalog';
 import type { Database, Session } from '@weir/database';
+import { toWeirError } from '@weir/errors';
 import {
   claimLeases,
   dispatchState,
@@ -51,8 +52,13 @@ export class StandIn {
   async run(stop: AbortSignal): Promise<void> {
     try {
       for (; !stop.aborted || this.landings.size > 0; await sleep(ROUND_EVERY_MS)) {
-        await this.renew();
-        if (!stop.aborted) await this.round();
+        try {
+          await this.renew();
+          if (!stop.aborted) await this.round();
+        } catch (error) {
+          // Each step can be repeated, as after the idle timeout. If the server is gone, the command's own work says so.
+          if (toWeirError(error).code !== 'database_unreachable') throw error;
+        }
       }
     } finally {
       await this.lander.close();

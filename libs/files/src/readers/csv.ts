@@ -1,6 +1,6 @@
 import { Char, looseName } from '@weir/fields';
 import { CsvSpec, RowSplitter } from '@weir/formats';
-import { OpenFile, unreadable } from '../chunk';
+import { ChunkWriter, FileEvents, unreadable } from '../chunk';
 import { detectSeparator, findHeader, readCsvRows, SAMPLE_ROWS, SEPARATORS } from '../csv-dialect';
 import type { Window } from '../window';
 import { lineChunks, startSplitting } from './lines';
@@ -30,7 +30,7 @@ const MAX_TITLE_ROWS = 30;
 /** People write `Order ID` for order_id. */
 const spoken = (name: string): string => looseName(name).replace(/[\s-]/g, '');
 
-export function openCsv(window: Window, options: CsvOptions): OpenFile {
+export function openCsv(window: Window, writer: ChunkWriter, options: CsvOptions): FileEvents {
   endLinesWithFeeds(window);
   const sample = window.buffer.subarray(0, SAMPLE_BYTES);
   const { quote = '"', nulls = [''], columns, header: hasHeader = !columns } = options;
@@ -50,7 +50,7 @@ export function openCsv(window: Window, options: CsvOptions): OpenFile {
   return {
     format: { ...spec, columns: columns ?? namesOf(header.cells, known) },
     unit: 'line',
-    chunks: lineChunks(window, new RowSplitter(spec, { singleRow: false }), header.end),
+    chunks: lineChunks(window, writer, new RowSplitter(spec, { singleRow: false }), header.end),
   };
 }
 

@@ -3,24 +3,23 @@ import type { WeirError } from '@weir/errors';
 import { Bytes, Char, parsePath, Path } from '@weir/fields';
 import { LineSplitter } from '@weir/formats';
 import { Tokenizer } from '@weir/json';
-import { Chunk, CHUNK_BYTES, ChunkWriter, FileFormat, MAX_EVENT_BYTES, OpenFile, unreadable } from '../chunk';
+import { Chunk, CHUNK_BYTES, ChunkWriter, FileFormat, MAX_EVENT_BYTES, FileEvents, unreadable } from '../chunk';
 import type { Window } from '../window';
 import { lineChunks } from './lines';
 
 export const JSON_EVENTS: FileFormat = { type: 'json', gzip: false };
 
 /** One event a line, so a damaged line costs only itself. */
-export function openNdjson(window: Window): OpenFile {
-  return { format: JSON_EVENTS, unit: 'line', chunks: lineChunks(window, new LineSplitter()) };
+export function openNdjson(window: Window, writer: ChunkWriter): FileEvents {
+  return { format: JSON_EVENTS, unit: 'line', chunks: lineChunks(window, writer, new LineSplitter()) };
 }
 
 /** Objects, or arrays of them, one after another. With `each`, every value is a wrapper that has the events there. */
-export function openJson(window: Window, each = '$'): OpenFile {
-  return { format: JSON_EVENTS, unit: 'row', chunks: itemChunks(new Document(window, each)) };
+export function openJson(window: Window, writer: ChunkWriter, each = '$'): FileEvents {
+  return { format: JSON_EVENTS, unit: 'row', chunks: itemChunks(new Document(window, each), writer) };
 }
 
-async function* itemChunks(document: Document): AsyncGenerator<Chunk> {
-  const writer = new ChunkWriter();
+async function* itemChunks(document: Document, writer: ChunkWriter): AsyncGenerator<Chunk> {
   while (!document.done) {
     if (document.isWrapped) await document.enterWrapper();
     const inArray = document.take(Char.OpenBracket);

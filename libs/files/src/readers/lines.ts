@@ -13,8 +13,12 @@ export function startSplitting(splitter: Splitter, buffer: Buffer): Piece {
 }
 
 /** Cuts CSV or NDJSON with the splitter that reads it from topics, from the byte at `start` on. */
-export async function* lineChunks(window: Window, splitter: Splitter, start = 0): AsyncGenerator<Chunk> {
-  const writer = new ChunkWriter();
+export async function* lineChunks(
+  window: Window,
+  writer: ChunkWriter,
+  splitter: Splitter,
+  start = 0,
+): AsyncGenerator<Chunk> {
   for (let taken = start; await window.advance(taken); yield* writer.take()) {
     taken = copyLines(window, splitter, writer);
   }

@@ -1,10 +1,10 @@
 import { Bytes, Char, Kind, Value } from '@weir/fields';
 import { avroLogicalType } from '@weir/formats';
-import { appendComma, appendJson, appendKey } from '@weir/json';
+import { appendComma, appendJson, appendKey, appendQuoted } from '@weir/json';
 import type { SchemaElement, SchemaTree } from 'hyparquet';
 
-/** Appends one value of a Parquet column as JSON. */
-export type Printer = (value: unknown, out: Bytes) => void;
+/** Appends one value of a Parquet column as JSON. Without `out` it only checks the value. */
+export type Printer = (value: unknown, out?: Bytes) => void;
 
 const cell = new Value();
 const scratch = new Bytes();
@@ -12,7 +12,7 @@ const scratch = new Bytes();
 /** Follows the library's rules for lists and maps, whose inner groups it leaves out of the values. */
 export function printerOf(node: SchemaTree, asItem = false): Printer {
   const print = !asItem && node.element.repetition_type === 'REPEATED' ? list(printerOf(node, true)) : single(node);
-  return (value, out) => (value === null || value === undefined ? out.appendText('null') : print(value, out));
+  return (value, out) => (value === null || value === undefined ? out?.appendText('null') : print(value, out));
 }
 
 function single({ element, children }: SchemaTree): Printer {
@@ -27,35 +27,35 @@ function single({ element, children }: SchemaTree): Printer {
     return { name, key: Bytes.of(`${JSON.stringify(name)}:`), print: printerOf(child) };
   });
   return (value, out) => {
-    out.appendByte(Char.OpenBrace);
+    out?.appendByte(Char.OpenBrace);
     for (const { name, key, print } of members) {
-      appendKey(out, key);
+      if (out) appendKey(out, key);
       print((value as Record<string, unknown>)[name], out);
     }
-    out.appendByte(Char.CloseBrace);
+    out?.appendByte(Char.CloseBrace);
   };
 }
 
 function list(print: Printer): Printer {
   return (items, out) => {
-    out.appendByte(Char.OpenBracket);
+    out?.appendByte(Char.OpenBracket);
     for (const item of items as unknown[]) {
-      appendComma(out);
+      if (out) appendComma(out);
       print(item, out);
     }
-    out.appendByte(Char.CloseBracket);
+    out?.appendByte(Char.CloseBracket);
   };
 }
 
 function map(print: Printer): Printer {
   return (entries, out) => {
-    out.appendByte(Char.OpenBrace);
+    out?.appendByte(Char.OpenBrace);
     for (const [name, value] of Object.entries(entries as object)) {
-      appendComma(out);
-      out.appendText(`${JSON.stringify(name)}:`);
+      if (out) appendComma(out);
+      out?.appendText(`${JSON.stringify(name)}:`);
       print(value, out);
     }
-    out.appendByte(Char.CloseBrace);
+    out?.appendByte(Char.CloseBrace);
   };
 }
 
@@ -65,19 +65,29 @@ function leaf(element: SchemaElement): Printer {
   const { logical_type: annotation } = element;
   const meaning = avroLogicalType(name, annotation?.type === 'DECIMAL' ? annotation.scale : element.scale);
   if (meaning) element.converted_type = element.logical_type = undefined;
-  const isJson = (annotation?.type ?? element.converted_type) === 'JSON';
-  if (isJson || (annotation?.type ?? element.converted_type) === 'ENUM') {
-    Object.assign(element, { converted_type: 'UTF8', logical_type: undefined });
-  }
+  const kind = annotation?.type ?? element.converted_type;
+  if (['STRING', 'UTF8', 'ENUM', 'JSON'].includes(kind)) return text(element, kind === 'JSON');
   return (value, out) => {
-    if (typeof value === 'string') return out.appendText(isJson ? value : JSON.stringify(value));
-    if (!meaning && (typeof value === 'boolean' || typeof value === 'bigint')) return out.appendText(String(value));
+    if (typeof value === 'string') return out?.appendText(JSON.stringify(value));
+    if (!meaning && (typeof value === 'boolean' || typeof value === 'bigint')) return out?.appendText(String(value));
     scratch.length = 0;
     if (value instanceof Uint8Array) setBinary(value);
     else if (name === 'decimal') setBinary(bigEndian(value as number | bigint));
     else setNumber(value as number | bigint, element.type === 'FLOAT');
     if (meaning && !meaning(cell, scratch)) throw new Error(`${element.name} holds a value that is no ${name}`);
-    appendJson(out, cell);
+    if (out) appendJson(out, cell);
+  };
+}
+
+/** Text stays bytes, since decoding it would cost more than all the rest. Landing checks that it is UTF-8. */
+function text(element: SchemaElement, isJson: boolean): Printer {
+  element.converted_type = element.logical_type = undefined;
+  return (value, out) => {
+    if (!out) return;
+    scratch.length = 0;
+    setBinary(value as Uint8Array);
+    if (isJson) out.append(scratch, 0, scratch.length);
+    else appendQuoted(out, scratch, 0, scratch.length);
   };
 }
 

@@ -1,9 +1,10 @@
+import { setImmediate } from 'timers/promises';
 import { TextDecoder } from 'util';
 import { formatSize } from '@weir/config';
 import { WeirError } from '@weir/errors';
 import { Bytes } from '@weir/fields';
 import type { AsyncBuffer, Compressors } from 'hyparquet';
-import { Chunk, ChunkWriter, OpenFile, unreadable } from '../chunk';
+import { Chunk, ChunkWriter, FileEvents, unreadable } from '../chunk';
 import type { FileBytes } from '../file-bytes';
 import { JSON_EVENTS } from './json';
 import { printerOf } from './parquet-json';
@@ -32,16 +33,15 @@ const parsers = {
   stringFromBytes: (bytes?: Uint8Array): string | undefined => bytes && utf8.decode(bytes),
 };
 
-export function openParquet(file: FileBytes): OpenFile {
-  return { format: JSON_EVENTS, unit: 'row', chunks: parquetChunks(file) };
+export function openParquet(file: FileBytes, writer: ChunkWriter): FileEvents {
+  return { format: JSON_EVENTS, unit: 'row', chunks: parquetChunks(file, writer) };
 }
 
-async function* parquetChunks({ size, read }: FileBytes): AsyncGenerator<Chunk> {
+async function* parquetChunks({ size, read }: FileBytes, writer: ChunkWriter): AsyncGenerator<Chunk> {
   const file: AsyncBuffer = {
     byteLength: size,
     slice: async (start: number, end = size) => new Uint8Array(await read(start, end)).buffer,
   };
-  const writer = new ChunkWriter();
   const json = new Bytes();
   let rows = 0;
   try {
@@ -59,10 +59,11 @@ async function* parquetChunks({ size, read }: FileBytes): AsyncGenerator<Chunk> 
         const rowEnd = Math.min(rows + sliceRows, groupEnd);
         for (const row of await parquetReadObjects({ ...options, rowStart: rows, rowEnd })) {
           json.length = 0;
-          print(row, json);
+          print(row, writer.skimming ? undefined : json);
           writer.add(++rows, json.buffer, 0, json.length);
           if (writer.full) yield* writer.take();
         }
+        await setImmediate();
         if (rows !== rowEnd) throw new Error('a row group has other rows than it states');
       }
     }

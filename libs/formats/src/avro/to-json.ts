@@ -42,19 +42,17 @@ function appendItems(input: AvroInput, type: AvroType, out: Bytes | undefined, d
   }
 }
 
-/** Makes a function that turns `count` datums, as a block of an Avro container file holds them, into NDJSON. */
-export function avroToNdjson(schema: string): (block: Buffer, count: number) => Buffer {
+/** Makes a function that appends a block of an Avro container file as NDJSON. Without `out` it only checks the block. */
+export function avroToNdjson(schema: string): (block: Buffer, count: number, out?: Bytes) => void {
   const type = parseAvroSchema(schema);
   const input = new AvroInput();
-  return (block, count) => {
-    const out = new Bytes(Buffer.allocUnsafe(block.length * 2));
+  return (block, count, out) => {
     input.open(new Bytes(block), 0, block.length);
     for (let index = 0; index < count && !input.failure; index++) {
       appendDatum(input, type, out);
-      out.appendByte(Char.LineFeed);
+      out?.appendByte(Char.LineFeed);
     }
     if (input.at < input.end) input.fail('bytes are left over');
     if (input.failure) throw new WeirError('invalid_avro', `A block does not follow its schema: ${input.failure}.`);
-    return out.buffer.subarray(0, out.length);
   };
 }

@@ -1,3 +1,4 @@
+import { Bytes } from '@weir/fields';
 import avsc from 'avsc';
 import fc from 'fast-check';
 import protobuf from 'protobufjs';
@@ -105,7 +106,9 @@ describe('Avro', () => {
     });
     expect(rows).toEqual(trees.map(({ id, child }) => ({ id: String(id), deep: child?.child?.name ?? null })));
     const block = Buffer.concat(messages.map((message) => message.subarray(5)));
-    const lines = avroToNdjson(JSON.stringify(tree))(block, trees.length).toString().trimEnd().split('\n');
+    const out = new Bytes();
+    avroToNdjson(JSON.stringify(tree))(block, trees.length, out);
+    const lines = out.buffer.toString('utf8', 0, out.length).trimEnd().split('\n');
     expect(lines.map((line) => JSON.parse(line))).toEqual(trees);
   });
 

@@ -11,6 +11,8 @@ import { readParameters } from './parameters';
 
 const LISTED_DROPS = 100;
 const FORGET_EVERY_MS = 60_000;
+/** Each prompt costs the batching manager a look at the ledger, so requests that do not wait share one. */
+const PROMPT_WITHIN_MS = 50;
 const FIRST_LOOK_MS = 20;
 const SLOWEST_LOOK_MS = 500;
 
@@ -18,15 +20,16 @@ const SLOWEST_LOOK_MS = 500;
 export class EventsController {
   private readonly bodies = new Bodies();
   private readonly intake: Intake;
+  private promptTimer?: NodeJS.Timeout;
 
   constructor(
     private readonly database: Database,
     catalog: CatalogWatcher,
-    clusters: Clusters,
+    private readonly clusters: Clusters,
     context: ServiceContext,
     loops: Loops,
   ) {
-    this.intake = new Intake(database, catalog, context.settings.kafka && (() => clusters.prompts.send('blobs', {})));
+    this.intake = new Intake(database, catalog, context.settings.kafka && ((flush) => this.prompt(flush)));
     loops.every('forget idempotency keys', FORGET_EVERY_MS, () => forgetOldRequests(database));
   }
 
@@ -41,6 +44,16 @@ export class EventsController {
     // The events are taken by now. An error would have the sender repeat them.
     const drops = waitMs > 0 ? await this.awaitLanding(receipt.id, waitMs, response).catch(() => undefined) : undefined;
     response.status(drops ? 200 : 202).json({ table: table.name, ...receipt, landed: drops !== undefined, ...drops });
+  }
+
+  private prompt(now: boolean): void {
+    if (!now) {
+      this.promptTimer ??= setTimeout(() => this.prompt(true), PROMPT_WITHIN_MS).unref();
+      return;
+    }
+    clearTimeout(this.promptTimer);
+    this.promptTimer = undefined;
+    this.clusters.prompts.send('blobs', {});
   }
 
   private async awaitLanding(load: string, waitMs: number, { socket }: Response): Promise<Drops | undefined> {

@@ -17,6 +17,7 @@ import {
   readOptionsSchema,
 } from '@weir/intake';
 import { Clusters } from '@weir/reading';
+import { tuneV8 } from '@weir/settings';
 import { StandIn } from '@weir/stages';
 import { z } from 'zod';
 import { waitForTable } from './patience';
@@ -37,6 +38,7 @@ export async function ingest(files: string[], options: IngestOptions): Promise<v
   if (!value)
     throw new WeirError('usage_invalid', problems.map((problem) => `--${formatProblem(problem).trim()}`).join('\n'));
   for (const file of files) await checkReadable(file);
+  tuneV8();
   await withContext((context) =>
     withLanding(context, options, (job) => job.run(files, { ...value, type: options.format })),
   );
