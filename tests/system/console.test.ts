@@ -262,9 +262,8 @@ it('accepts a run of refused rows, replays into a keyed table only with consent,
   );
   await weir.held('stock', 'refusals_in_a_row');
   await visit('/tables/stock');
-  await press(page, 'Resume');
-  await page.check('text=Accept refused rows');
-  await press(page, 'Resume');
+  await press(page, 'Drop refused rows');
+  await press(page, 'Drop them');
   expect(await weir.landed('stock', 120)).toMatchObject({ dropped: 120 });
   await visit('/stages/storage-engine?table=stock');
   expect(await tileValue(page, 'Blobs dropped')).toBe(await tileValue(page, 'Blobs received'));

@@ -81,7 +81,10 @@ export async function trace(operator: Operator, { topic, partition, offset }: Re
 
 async function traceIn(operator: Operator, position: StoredPosition, offset: number): Promise<Trace> {
   const connection = operator.catalog.connections.get(position.connection);
-  const record = connection && (await readAgain(operator, connection, position, offset).catch(() => undefined));
+  // Asked for an offset that it does not have yet, Kafka waits for it.
+  const isKnown = offset < Math.max(position.nextOffset, position.endOffset);
+  const record =
+    connection && isKnown ? await readAgain(operator, connection, position, offset).catch(() => undefined) : undefined;
   const found = await operator.database.transaction((session) => findInLedger(session, position, offset), {
     isolation: 'repeatable read',
     readOnly: true,

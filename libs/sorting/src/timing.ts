@@ -59,7 +59,8 @@ export class Timing {
 
   private refusal(eventUs: number, arrivalUs: number): Fault {
     const time = `The event's time, ${new Date(eventUs / 1000).toJSON()}, is`;
-    const distance = formatDuration(Math.ceil(Math.abs(eventUs - arrivalUs) / 1000));
+    const distanceMs = Math.ceil(Math.abs(eventUs - arrivalUs) / 1000);
+    const distance = formatDuration(distanceMs < 10_000 ? distanceMs : Math.ceil(distanceMs / 1000) * 1000);
     if (this.clock.violations & EARLY) return { code: 'event_early', message: `${time} ${distance} after its arrival` };
     if (this.clock.violations & LATE) return { code: 'event_late', message: `${time} ${distance} before its arrival` };
     return { code: 'event_out_of_order', message: `${time} behind the watermark` };

@@ -1,6 +1,6 @@
 import type { Message } from 'kafkajs';
 import { between, oneIn, oneOf, skewed, times, wholeBetween } from './chance';
-import { MARKETS, oddOrders, ordersBetween, pastOrders, PRODUCTS } from './orders';
+import { DAY_MS, MARKETS, oddOrders, ordersBetween, pastOrders, PRODUCTS } from './orders';
 
 /** The messages of one topic. */
 export interface Stream {
@@ -49,7 +49,16 @@ function reading(nowMs: number, delayMs = skewed(900, 0.7)): Message {
   };
 }
 
-export const ARCHIVE: Stream = {
+const review = (id: number, nowMs: number): Message =>
+  asMessage({
+    id,
+    written_at: new Date(nowMs - between(0, DAY_MS)).toISOString(),
+    product: oneOf(PRODUCTS),
+    stars: oneOf([2, 3, 4, 4, 5, 5]),
+    author: { country: oneOf(MARKETS).country, verified: !oneIn(5) },
+  });
+
+const ARCHIVE: Stream = {
   topic: 'order-archive',
   partitions: 1,
   backlog: (nowMs) => pastOrders(nowMs).map(asMessage),
@@ -66,6 +75,13 @@ export const CHECKOUT: Stream = {
 export const STREAMS: Stream[] = [
   ARCHIVE,
   CHECKOUT,
+  // No connection reads this one, so that there is a topic to try "New connection" on.
+  {
+    topic: 'reviews',
+    partitions: 1,
+    backlog: (nowMs) => times(200, (index) => review(index + 1, nowMs)),
+    live: () => [],
+  },
   {
     topic: 'customers',
     partitions: 2,

@@ -11,13 +11,17 @@ import { Workspace } from './workspace';
 
 @Controller()
 export class CatalogController {
+  /** Writing YAML is most of the cost of an answer that open pages ask for every few seconds. */
+  private spelled?: { version: number; yaml: string };
+
   constructor(private readonly workspace: Workspace) {}
 
   @Serve()
   async catalog(): Promise<Answer<'catalog'>> {
     const { version, entries } = await readEntries(this.workspace.database);
     const document = documentOf(entries);
-    return { version, document, yaml: toYaml(document) };
+    if (this.spelled?.version !== version) this.spelled = { version, yaml: toYaml(document) };
+    return { ...this.spelled, document };
   }
 
   @Serve()

@@ -13,6 +13,7 @@ export * from './controls/toasts';
 export * from './data/api';
 export * from './data/hooks';
 export * from './display/changes';
+export * from './display/in-turn';
 export * from './display/layout';
 export * from './display/states';
 export * from './display/table';

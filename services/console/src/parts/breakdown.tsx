@@ -7,6 +7,7 @@ import {
   Empty,
   formatUnit,
   groupLabel,
+  InTurn,
   Link,
   Loaded,
   Scope,
@@ -44,8 +45,10 @@ interface BreakdownProps {
   moreColumns?: Column<Group>[];
 }
 
-/** Figures for each table, schema or connection. Choosing a table or a schema narrows the page to it. */
-export function Breakdown({ title, figures, by, scope, actions, moreColumns = [] }: BreakdownProps): JSX.Element {
+/** Events that took no route have a group with no name, which is worth a row only if it has a figure. */
+const saysSomething = ({ name, values }: Group): boolean => name !== '' || Object.values(values).some(Boolean);
+
+function BreakdownCard({ title, figures, by, scope, actions, moreColumns = [] }: BreakdownProps): JSX.Element {
   const query = useRangedApi(
     'breakdown',
     { measures: figures.map(([, measure]) => measure), by, ...scope },
@@ -80,7 +83,7 @@ export function Breakdown({ title, figures, by, scope, actions, moreColumns = []
         {({ groups }) => (
           <Table
             label={title}
-            rows={groups}
+            rows={groups.filter(saysSomething)}
             columns={columns}
             rowKey={({ name }) => name}
             firstRows={8}
@@ -91,5 +94,14 @@ export function Breakdown({ title, figures, by, scope, actions, moreColumns = []
         )}
       </Loaded>
     </Card>
+  );
+}
+
+/** Figures for each table, schema or connection. Choosing a table or a schema narrows the page to it. */
+export function Breakdown(props: BreakdownProps): JSX.Element {
+  return (
+    <InTurn height={300}>
+      <BreakdownCard {...props} />
+    </InTurn>
   );
 }

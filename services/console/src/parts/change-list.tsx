@@ -32,10 +32,14 @@ const COLUMNS: Column<Change>[] = [
     ),
   },
   {
-    header: 'Keys',
+    header: 'What changed',
     secondary: true,
     cell: ({ action, differences }) =>
-      action === 'replace' && <span className="clip mono">{differences.map(({ path }) => path).join(', ')}</span>,
+      action === 'replace' ? (
+        <span className="clip mono">{differences.map(({ path }) => path).join(', ')}</span>
+      ) : (
+        <span className="muted">The whole entry</span>
+      ),
   },
   {
     header: 'By',

@@ -1,6 +1,6 @@
 import { useState } from 'react';
-import { Pause, Play, Zap } from 'react-feather';
-import { Button, Checkbox, Dialog, Notice, plural, Prose, TextField, toast, useAction } from '../kit';
+import { Pause, Play } from 'react-feather';
+import { Button, Dialog, Notice, Prose, TextField, toast, useAction } from '../kit';
 import { TableStatus } from './state';
 
 interface Target {
@@ -43,14 +43,13 @@ function PauseDialog({ kind, name, onClose }: Target & { onClose(): void }): JSX
 }
 
 function ResumeDialog({ kind, name, holds, onClose }: Target & { holds: Holds; onClose(): void }): JSX.Element {
-  const [acceptRefusals, setAcceptRefusals] = useState(false);
   const resume = useAction('resume');
   const faults = holds.filter(({ stage }) => stage !== 'operator');
   function onSuccess(): void {
     toast(`Resumed ${name}`);
     onClose();
   }
-  const onSubmit = (): void => resume.mutate({ body: { kind, name, acceptRefusals } }, { onSuccess });
+  const onSubmit = (): void => resume.mutate({ body: { kind, name } }, { onSuccess });
   return (
     <Dialog
       title={`Resume ${name}`}
@@ -66,14 +65,6 @@ function ResumeDialog({ kind, name, holds, onClose }: Target & { holds: Holds; o
       ))}
       {faults.some(({ stage }) => stage === 'data_connection') && (
         <p>Where Kafka has lost records, resuming accepts the gap. The audit goes on showing it.</p>
-      )}
-      {faults.some(({ stage }) => stage === 'storage_engine') && (
-        <Checkbox
-          label="Accept refused rows"
-          checked={acceptRefusals}
-          onChange={setAcceptRefusals}
-          hint="The batches that now wait turn every row that PostgreSQL refuses into a dead letter, however many."
-        />
       )}
     </Dialog>
   );
@@ -99,32 +90,5 @@ export function PauseButton({ holds, small, ...target }: Target & { holds: Holds
       {open === 'pause' && <PauseDialog {...target} onClose={onClose} />}
       {open === 'resume' && <ResumeDialog {...target} holds={pauses} onClose={onClose} />}
     </>
-  );
-}
-
-/** Without a table, it flushes all. */
-export function FlushButton({ table }: { table?: string }): JSX.Element {
-  const flush = useAction('flush');
-  const onClick = (): void =>
-    flush.mutate(
-      { body: { table } },
-      {
-        onSuccess({ flushed }) {
-          const events = flushed.reduce((sum, each) => sum + each.events, 0);
-          toast(events > 0 ? `Sealed ${plural(events, 'event')}` : 'No batch was open');
-        },
-        onError: (error) => toast(error.message, 'bad'),
-      },
-    );
-  return (
-    <Button
-      operator
-      icon={Zap}
-      busy={flush.isLoading}
-      onClick={onClick}
-      title="Seal open batches without waiting for their limits"
-    >
-      {table ? 'Flush' : 'Flush all'}
-    </Button>
   );
 }

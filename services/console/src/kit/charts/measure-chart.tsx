@@ -1,6 +1,7 @@
-import { Input, Measure, MEASURES, Output } from '@weir/api-contract';
+import { Input, Measure, MEASURES, Output, Unit } from '@weir/api-contract';
 import { ReactNode } from 'react';
 import { useRangedApi } from '../data/hooks';
+import { InTurn } from '../display/in-turn';
 import { Card } from '../display/layout';
 import { Loaded } from '../display/states';
 import { HelpLine } from '../display/text';
@@ -24,6 +25,8 @@ interface MeasureChartProps extends Pick<ChartModel, 'kind' | 'rules'> {
   emptyTitle?: string;
 }
 
+const TICKS: Partial<Record<Unit, ChartModel['ticks']>> = { bytes: 'binary', ms: 'duration' };
+
 export const groupLabel = (name: string): string => name || '(no table)';
 
 /** The step under way is left out, or every line would end in a dive. */
@@ -31,7 +34,7 @@ export function perSecond(values: Values, { timesMs, stepMs }: Output<'series'>)
   return values.map((value, index) => (timesMs[index] + stepMs > Date.now() ? null : (value ?? 0) / (stepMs / 1000)));
 }
 
-export function MeasureHelp({ measures }: { measures: Measure[] }): JSX.Element {
+function MeasureHelp({ measures }: { measures: Measure[] }): JSX.Element {
   const labelsByHelp = new Map(
     measures.map((measure) => [MEASURES[measure].help, MEASURES[measure].label.split(',')[0]]),
   );
@@ -44,8 +47,7 @@ export function MeasureHelp({ measures }: { measures: Measure[] }): JSX.Element 
   );
 }
 
-/** A card that charts some of the ledger's measures over the page's time range, with their help. */
-export function MeasureChart({
+function ChartCard({
   title,
   by,
   scope,
@@ -76,7 +78,7 @@ export function MeasureChart({
         }));
     const format = (value: number): string =>
       rate ? `${unit === 'bytes' ? formatUnit(unit, value) : formatNumber(value)}/s` : formatUnit(unit, value);
-    const ticks = unit === 'bytes' ? 'binary' : additive && !rate ? 'whole' : undefined;
+    const ticks = TICKS[unit] ?? (additive && !rate ? 'whole' : undefined);
     return (
       <TimeChart
         label={title}
@@ -98,5 +100,14 @@ export function MeasureChart({
         {chart}
       </Loaded>
     </Card>
+  );
+}
+
+/** A card that charts some of the ledger's measures over the page's time range, with their help. */
+export function MeasureChart(props: MeasureChartProps): JSX.Element {
+  return (
+    <InTurn height={CHART_HEIGHT + 96}>
+      <ChartCard {...props} />
+    </InTurn>
   );
 }

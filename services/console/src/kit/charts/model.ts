@@ -38,8 +38,8 @@ export interface ChartModel {
   fromZero?: boolean;
   /** Joins the line across nulls. */
   spanGaps?: boolean;
-  /** Keeps the axis to whole numbers, or to powers of two. */
-  ticks?: 'whole' | 'binary';
+  /** Keeps the axis to whole numbers, powers of two, or round lengths of time. */
+  ticks?: 'whole' | 'binary' | 'duration';
 }
 
 const PALETTE_SIZE = 8;

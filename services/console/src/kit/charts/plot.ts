@@ -4,8 +4,17 @@ import { ChartModel, colorVariable, toneVariable, Values } from './model';
 
 const FONT = '11px Inter, system-ui, sans-serif';
 const DAY_S = 86_400;
-const WHOLE_STEPS = Array.from({ length: 16 }, (_, power) => [1, 2, 5].map((each) => each * 10 ** power)).flat();
-const BINARY_STEPS = Array.from({ length: 50 }, (_, power) => 2 ** power);
+const TICK_STEPS = {
+  whole: Array.from({ length: 16 }, (_, power) => [1, 2, 5].map((each) => each * 10 ** power)).flat(),
+  binary: Array.from({ length: 50 }, (_, power) => 2 ** power),
+  duration: [
+    ...[0.1, 0.2, 0.5, 1, 2, 5, 10, 20, 50, 100, 200, 500],
+    ...[1, 2, 5, 10, 30].map((seconds) => seconds * 1000),
+    ...[1, 2, 5, 10, 30].map((minutes) => minutes * 60_000),
+    ...[1, 2, 6, 12].map((hours) => hours * 3_600_000),
+    ...[1, 2, 5, 10, 50, 100, 1000, 10_000].map((days) => days * DAY_S * 1000),
+  ],
+};
 
 /** From which step between ticks each spelling is used. */
 const TIME_LABELS = [
@@ -155,7 +164,7 @@ export function plotOptions(
         ...axis,
         grid: { stroke: color('--border-soft'), width: 1 },
         space: 36,
-        incrs: ticks && (ticks === 'whole' ? WHOLE_STEPS : BINARY_STEPS),
+        incrs: ticks && TICK_STEPS[ticks],
         values: (_, splits) => splits.map((split) => model().format(split)),
         size: (_, labels) => 18 + 6.5 * Math.max(4, ...(labels ?? []).map((label) => label.length)),
       },

@@ -1,4 +1,4 @@
-import { KeyboardEvent, useEffect, useLayoutEffect, useRef, useState } from 'react';
+import { KeyboardEvent, useLayoutEffect, useRef, useState } from 'react';
 import { Activity } from 'react-feather';
 import uPlot from 'uplot';
 import { Empty } from '../display/states';
@@ -132,7 +132,10 @@ function Plot({ label, height = CHART_HEIGHT, ...model }: TimeChartProps): JSX.E
       plotData(latest.current.model, hidden),
       element,
     );
-    const observer = new ResizeObserver(() => made.setSize({ width: element.clientWidth, height }));
+    // An observer also fires when it starts, and drawing is the dearest part of a page.
+    const observer = new ResizeObserver(() => {
+      if (element.clientWidth !== made.width) made.setSize({ width: element.clientWidth, height });
+    });
     observer.observe(element);
     plot.current = made;
     return () => {
@@ -140,7 +143,7 @@ function Plot({ label, height = CHART_HEIGHT, ...model }: TimeChartProps): JSX.E
       made.destroy();
     };
   }, [shape, hidden, theme, height]);
-  useEffect(
+  useLayoutEffect(
     () => plot.current?.setData(plotData(latest.current.model, hidden)),
     [model.timesMs, model.series, model.band, model.marks, hidden],
   );

@@ -86,7 +86,7 @@ export function CatalogDialog({
 
   const submit = trial.data
     ? { label: 'Apply', onSubmit: save, busy: saving.isLoading, disabled: trial.data.changes.length === 0 }
-    : { label: 'Review', onSubmit: review, busy: trial.isLoading };
+    : { label: children || !trial.error ? 'Review' : 'Try again', onSubmit: review, busy: trial.isLoading };
   return (
     <Dialog
       title={title}

@@ -13,7 +13,7 @@ export const storedToken = {
 export const api = createClient({ fetch: (url, init) => fetch(url, init), token: storedToken.read });
 
 export const queryClient: QueryClient = new QueryClient({
-  defaultOptions: { queries: { retry: false, staleTime: 1000 } },
+  defaultOptions: { queries: { retry: false, staleTime: 2000 } },
   queryCache: new QueryCache({
     onError(error) {
       // A token that was withdrawn leads back to the sign-in page.

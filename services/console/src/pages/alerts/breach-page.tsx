@@ -16,6 +16,7 @@ import {
   useRange,
 } from '../../kit';
 import { History, spanAround } from '../data/points/history';
+import { Offenders } from '../data/points/offenders';
 import {
   boundsText,
   formatDecimal,
@@ -26,7 +27,6 @@ import {
   sliceText,
   timeOf,
 } from '../data/points/point';
-import { Offenders } from '../data/points/point-dialog';
 import { targetAddress } from '../data/target';
 import { Breach, BreachActions, breachName, BreachState } from './breach';
 

@@ -3,7 +3,7 @@ import { Grid, MeasureChart, Scope, useOverview } from '../../kit';
 import { describePolicy, PolicyButton } from '../../parts/batching-policy';
 import { Breakdown, Group, useGrouping } from '../../parts/breakdown';
 import { LatencyShares } from '../../parts/latency-shares';
-import { FlushButton } from '../../parts/pause';
+import { FlushButton } from '../../parts/flush';
 import { RetryChart } from '../../parts/retry-chart';
 
 function Connections({ scope }: { scope: Scope }): JSX.Element {

@@ -2,13 +2,18 @@ import { Output } from '@weir/api-contract';
 import { Card, formatCount, Link, Notice, plural, Prose, Table, Time } from '../../kit';
 import { STAGE_INFO, stageAddress } from '../../parts/stages';
 import { needsAttention, STATE_TONES } from '../../parts/state';
+import { AcceptRefusalsButton } from './accept-refusals';
 
 type Why = Output<'why'>;
 
-function Hold({ hold }: { hold: Why['holds'][number] }): JSX.Element {
+function Hold({ table, hold }: { table: string; hold: Why['holds'][number] }): JSX.Element {
   const { stage, code, message, cure, topic, partition, since } = hold;
   return (
-    <Notice tone={stage === 'operator' ? 'warn' : 'bad'} title={message}>
+    <Notice
+      tone={stage === 'operator' ? 'warn' : 'bad'}
+      title={message}
+      actions={code === 'refusals_in_a_row' && <AcceptRefusalsButton table={table} />}
+    >
       <p>
         <Prose text={cure} />
       </p>
@@ -43,7 +48,7 @@ export function Reasons({ why }: { why: Why }): JSX.Element {
     <>
       {holds.length === 0 && <Notice tone={STATE_TONES[why.state]}>{why.summary}</Notice>}
       {holds.map((hold, index) => (
-        <Hold key={index} hold={hold} />
+        <Hold key={index} table={why.table} hold={hold} />
       ))}
       {newFields.length > 0 && <Notice title="Events have fields that no column takes">{listFields(newFields)}</Notice>}
       {vanishedFields.length > 0 && (

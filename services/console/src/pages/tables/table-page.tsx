@@ -3,7 +3,8 @@ import { Card, CodeBlock, Loaded, Page, Segmented, sentenceCase, useApi, useChoi
 import { PolicyButton } from '../../parts/batching-policy';
 import { ChangeList } from '../../parts/change-list';
 import { definitionOf, EditButton } from '../../parts/definition';
-import { FlushButton, PauseButton } from '../../parts/pause';
+import { FlushButton } from '../../parts/flush';
+import { PauseButton } from '../../parts/pause';
 import { StateBadge } from '../../parts/state';
 import { Audit } from './audit';
 import { Batches } from './batches';

@@ -7,6 +7,7 @@ import {
   formatCount,
   formatDuration,
   Grid,
+  InTurn,
   Link,
   Loaded,
   MeasureChart,
@@ -143,7 +144,9 @@ export function EventTimePage(): JSX.Element {
           emptyTitle="Every event was on time"
         />
       </Grid>
-      <Policies table={table} />
+      <InTurn height={400}>
+        <Policies table={table} />
+      </InTurn>
       <Card title="Completeness" flush>
         <Loaded query={overview}>{(data) => <Completeness tables={delayedTables(data, table)} />}</Loaded>
       </Card>

@@ -1,63 +1,11 @@
-import { useState } from 'react';
-import { List } from 'react-feather';
-import {
-  Button,
-  CodeBlock,
-  Dialog,
-  Facts,
-  Loaded,
-  MoreFields,
-  sentenceCase,
-  Table,
-  TextRows,
-  Time,
-  useApi,
-  useIsOperator,
-} from '../../../kit';
-import { boundsText, groupFilter, groupText, isBreaching, Point, sliceText, valueText } from './point';
+import { Dialog, Facts, Loaded, sentenceCase, Table, Time, useApi } from '../../../kit';
+import { canBlameRows, Offenders } from './offenders';
+import { boundsText, groupFilter, groupText, Point, sliceText, valueText } from './point';
 import { FullValue, Status } from './value';
 
 interface PointProps {
   probe: string;
   point: Point;
-}
-
-/** The statistics for which single rows can be at fault. */
-const BLAMING = /\.(min|max|avg|p[\d.]+|count|nulls|null_ratio|duplicates|invalid|invalid_ratio)$/;
-
-const canBlameRows = (point: Point): boolean => isBreaching(point) && BLAMING.test(point.metric);
-
-/** Read only when asked for, since that costs a scan of the slice. */
-export function Offenders({ probe, point }: PointProps): JSX.Element | null {
-  const [wanted, setWanted] = useState(false);
-  const input = { probe, metric: point.metric, slice: point.slice || undefined, group: groupFilter(point.groupKey) };
-  const query = useApi('offenders', input, { refreshMs: false, enabled: useIsOperator() && wanted });
-  if (!canBlameRows(point)) return null;
-  if (!wanted)
-    return (
-      <div>
-        <Button icon={List} operator onClick={() => setWanted(true)}>
-          Show offending rows
-        </Button>
-      </div>
-    );
-  return (
-    <Loaded query={query}>
-      {({ columns, rows, sql }) => (
-        <div className="stack tight">
-          <h3>
-            Offending rows <span className="title-note">a sample, as the table is now</span>
-          </h3>
-          <div className="inset-table">
-            <TextRows label="Offending rows" columns={columns} rows={rows} />
-          </div>
-          <MoreFields label="SQL for all of them">
-            <CodeBlock>{sql}</CodeBlock>
-          </MoreFields>
-        </div>
-      )}
-    </Loaded>
-  );
 }
 
 function Revisions({ probe, point: { metric, per, slice, groupKey } }: PointProps): JSX.Element {

@@ -1,5 +1,5 @@
 import { useState } from 'react';
-import { Edit2, Play, Trash2 } from 'react-feather';
+import { Clock, Edit2, Play, Trash2 } from 'react-feather';
 import { Button, Card, CatalogDialog, formatDuration, Notice, Prose, Table, textIn, Time } from '../../../kit';
 import { Health, Probe, ProbeSummary } from '../target';
 import { RunsDialog } from './runs-dialog';
@@ -51,7 +51,8 @@ function RunButton({ probe }: { probe: string }): JSX.Element {
 }
 
 export function ProbeList({ probes, onEdit }: { probes: Probe[]; onEdit(probe: string): void }): JSX.Element {
-  const [inspected, inspect] = useState<Probe>();
+  const [inspectedName, inspect] = useState<string>();
+  const inspected = probes.find(({ name }) => name === inspectedName);
   const [removing, setRemoving] = useState<string>();
   return (
     <Card flush>
@@ -59,7 +60,7 @@ export function ProbeList({ probes, onEdit }: { probes: Probe[]; onEdit(probe: s
         label="Probes"
         rows={probes}
         rowKey={({ name }) => name}
-        onSelect={inspect}
+        onSelect={({ name }) => inspect(name)}
         columns={[
           { header: 'Probe', cell: ({ name }) => <strong>{name}</strong> },
           { header: 'Health', cell: (probe) => <Health probes={[probe]} /> },
@@ -97,6 +98,9 @@ export function ProbeList({ probes, onEdit }: { probes: Probe[]; onEdit(probe: s
             cell: ({ name }) => (
               <span className="row">
                 <RunButton probe={name} />
+                <Button small icon={Clock} aria-label={`History of ${name}`} onClick={() => inspect(name)}>
+                  History
+                </Button>
                 <Button small icon={Edit2} operator aria-label={`Edit ${name}`} onClick={() => onEdit(name)}>
                   Edit
                 </Button>

@@ -1,5 +1,6 @@
 import { useState } from 'react';
 import {
+  Badge,
   Button,
   Dialog,
   Empty,
@@ -14,10 +15,12 @@ import {
   Time,
   usePagedApi,
 } from '../../../kit';
-import { isBucket } from '../points/point';
-import { Status } from '../points/value';
+import { isBucket, STATUS_TONES } from '../points/point';
 import { Probe } from '../target';
 import { useRunProbes } from './use-run-probes';
+
+/** A run that ends with a breach open has itself worked, so "Error" would mislead. */
+const RESULTS = { ok: 'Passing', warning: 'Warning open', error: 'Breach open', failed: 'Could not run' };
 
 function Backfill({ probe }: { probe: string }): JSX.Element {
   const [from, setFrom] = useState('');
@@ -63,7 +66,9 @@ export function RunsDialog({ probe, onClose }: { probe: Probe; onClose(): void }
                   header: 'Result',
                   cell: ({ status, error }) => (
                     <span title={error ?? undefined}>
-                      <Status status={status} />
+                      <Badge dot tone={STATUS_TONES[status]}>
+                        {RESULTS[status]}
+                      </Badge>
                     </span>
                   ),
                 },

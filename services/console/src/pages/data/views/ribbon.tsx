@@ -1,4 +1,4 @@
-import { Card } from '../../../kit';
+import { Card, InTurn } from '../../../kit';
 import { History } from '../points/history';
 import { valueText } from '../points/point';
 import { Status } from '../points/value';
@@ -20,7 +20,9 @@ export function RibbonPanel({ panel }: { panel: Panel }): JSX.Element {
               {latest.length === 1 && latest[0].value !== null && <p className="tile-value">{valueText(latest[0])}</p>}
               {latest.length === 1 && <Status status={latest[0].status} />}
             </div>
-            <History probe={probe.name} metric={metric} lens={lens} height={130} />
+            <InTurn height={154}>
+              <History probe={probe.name} metric={metric} lens={lens} height={130} />
+            </InTurn>
           </div>
         );
       })}
