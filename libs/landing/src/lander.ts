@@ -25,6 +25,7 @@ interface Memory {
 /** Turns a batch's blobs into rows of the user's table. One serves a whole process. */
 export class Lander {
   private readonly memories = new Map<string, Memory>();
+  private running = 0;
 
   /**
    * Partitions are made through `partitionDatabase`, a pool that landings do not use, and so outlast a failed batch.
@@ -43,8 +44,19 @@ export class Lander {
     const state = await openTable(session, spec.name);
     const remap = (): Promise<Mappings> => this.map(session, spec, memory);
     const partitions = new PartitionMaker(session, spec, this.partitionDatabase);
-    const table = { state, habits: memory.habits, partitions, mappings: await remap(), remap };
-    const landed = await new Landing(session, table, parcels, options).run().catch(nameRowSecurity);
+    const table = {
+      state,
+      habits: memory.habits,
+      partitions,
+      mappings: await remap(),
+      remap,
+      countLandings: () => this.running,
+    };
+    this.running++;
+    const landed = await new Landing(session, table, parcels, options)
+      .run()
+      .catch(nameRowSecurity)
+      .finally(() => this.running--);
     if (memory.landings++ % LANDINGS_PER_SUM === 0) await sumFieldCounts(session, spec.name);
     return landed;
   }

@@ -5,7 +5,9 @@ import { columnsToAdd, widenTable } from './drift/add-columns';
 import { FieldCounts } from './drift/field-counts';
 import { ParcelQueue } from './events/parcel-queue';
 import type { Slice } from './events/slice';
+import { sliceSize } from './events/slice-size';
 import { Slicer } from './events/slicer';
+import { prepareUpsert } from './keyed/upsert';
 import { saveStreak } from './refusals/streak';
 import { SliceWriter } from './slice-writer';
 import type { Mappings } from './table/mappings';
@@ -20,6 +22,8 @@ export interface LockedTable {
   habits: Habits;
   partitions: PartitionMaker;
   mappings: Mappings;
+  /** How many batches this process is landing just now. */
+  countLandings(): number;
   /** Reads the table's shape again, after this transaction has changed it. */
   remap(): Promise<Mappings>;
 }
@@ -52,6 +56,7 @@ export class Landing {
       nextParcel: () => this.nextParcel(),
       mappingOf: (parcel) => this.mappings.of(parcel),
       fed: this.counts.fed,
+      sizeOf: (slicesBefore) => sliceSize(slicesBefore, table.habits.keysRepeat, table.countLandings()),
     });
   }
 
@@ -75,6 +80,7 @@ export class Landing {
 
   private async writeSlices(): Promise<void> {
     for (let slice = await this.slicer.next(); slice; slice = await this.slicer.next()) {
+      if (this.table.habits.keysRepeat) prepareUpsert(slice.target, slice.parts);
       await this.writing;
       if (await this.widenFor(slice)) continue;
       this.counts.add(slice.statistics);

@@ -6,25 +6,21 @@ import type { Target } from '../table/target';
 import type { Parcel, Tally } from '../types';
 import { EventWalk } from './event-walk';
 import type { OpenParcel, Slice, Span } from './slice';
+import type { SliceSize } from './slice-size';
 
-const MEBIBYTE = 1024 * 1024;
-/** A slice holds on to its parcels, in case PostgreSQL refuses a row. */
-const MAX_HELD_BYTES = 6 * MEBIBYTE;
 /** The row that fills a slice goes beyond its size. */
 const LAST_ROW_BYTES = 64 * 1024;
 const MAX_EVENTS = 131_072;
 const MAX_DROPS = 8192;
-/** About a quarter of a millisecond, so that the write in progress, other landings and heartbeats are all served. */
+/** About half a millisecond, so that the write in progress, other landings and heartbeats are all served. */
 const EVENTS_PER_TURN = 512;
-
-/** Each slice takes a subtransaction. Past 64 of those every snapshot on the server slows down, so slices grow. */
-const sliceBytes = (slicesBefore: number): number => Math.min(1 + (slicesBefore >> 3), 4) * MEBIBYTE;
 
 export interface SlicerSource {
   nextParcel(): Promise<Parcel | undefined>;
   mappingOf(parcel: Parcel): Mapping;
   /** The columns that events have ever fed. */
   fed: ReadonlySet<string>;
+  sizeOf(slicesBefore: number): SliceSize;
 }
 
 type Outcomes = Pick<Slice, 'skipped' | 'drops'> & { events: number };
@@ -43,7 +39,7 @@ export class Slicer {
     let current = await this.current();
     if (!current) return undefined;
     const mapping = this.source.mappingOf(current.source.parcel);
-    const maxBytes = sliceBytes(this.slices++);
+    const { maxBytes, maxHeldBytes } = this.source.sizeOf(this.slices++);
     const encoder = new RowEncoder(mapping.plan, { fed: this.source.fed, expectedBytes: maxBytes + LAST_ROW_BYTES });
     const outcomes: Outcomes = { events: 0, skipped: [], drops: new Map() };
     const spans: Span[] = [];
@@ -59,7 +55,7 @@ export class Slicer {
       if (!ended) break;
       this.open.shift();
       heldBytes += run.bytes.length;
-      current = heldBytes < MAX_HELD_BYTES ? await this.current() : undefined;
+      current = heldBytes < maxHeldBytes ? await this.current() : undefined;
     }
     const { chunks, touched, statistics } = encoder.take();
     const parts = chunks.filter((chunk) => chunk.rowCount > 0).map((chunk) => toPart(mapping.target, chunk));

@@ -8,7 +8,8 @@ import { applyInOrder } from '../write/in-order';
 import { attemptInsert } from '../write/insert';
 import { applyFolded } from './apply-folded';
 import { keysAreIndependent } from './independence';
-import { overwrite, simplyOverwrites } from './overwrite';
+import { lastRowsOf } from './last-rows';
+import { areOverwrites, overwrite, simplyOverwrites } from './overwrite';
 import { upsertProgram } from './statements';
 
 /** Beyond this, merging sparse rows into a few layouts costs less than a COPY for each. */
@@ -39,6 +40,11 @@ export async function upsert(context: WriteContext, parts: Part[]): Promise<Writ
   const written = await applyInOrder(context, parts, upsertProgram(target, keyIndex.parts));
   habits.keysRepeat = written.metStoredRow;
   return written;
+}
+
+/** Does what needs no database, for a caller that would otherwise wait for the slice before. */
+export function prepareUpsert(target: Target, parts: Part[]): void {
+  if (areOverwrites(target, parts)) lastRowsOf(target, parts[0]);
 }
 
 /** Whether inserting the parts as wholes, if that succeeds, is the same as applying their rows one by one. */

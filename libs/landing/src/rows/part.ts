@@ -24,6 +24,9 @@ export const NULL_LENGTH = -1;
 /** Where the field that starts at `start`, with its length, ends. */
 export const fieldEnd = (bytes: Bytes, start: number): number => start + 4 + Math.max(bytes.view.getInt32(start), 0);
 
+const rowEnd = ({ rowCount, rowStarts, copyData }: Part, row: number): number =>
+  row + 1 < rowCount ? rowStarts[row + 1] : copyData.length - 2;
+
 /** Writes binary COPY data out of fields that are encoded already. */
 export class TupleWriter {
   private readonly bytes: Bytes;
@@ -62,8 +65,7 @@ export class TupleWriter {
 
   /** Copies all the fields of a row. `source` wraps the part's data. */
   fieldsOf(part: Part, source: Bytes, row: number): void {
-    const end = row + 1 < part.rowCount ? part.rowStarts[row + 1] : part.copyData.length - 2;
-    this.bytes.append(source, part.rowStarts[row] + 2, end);
+    this.bytes.append(source, part.rowStarts[row] + 2, rowEnd(part, row));
   }
 
   finish(): Omit<Part, keyof Layout> {
@@ -76,13 +78,24 @@ export class TupleWriter {
 /** The part with only these rows, in this order. */
 export function pickRows(part: Part, rows: ArrayLike<number>): Part {
   const source = new Bytes(part.copyData);
-  const writer = new TupleWriter(Math.ceil(part.copyData.length * Math.min((1.1 * rows.length) / part.rowCount, 1)));
+  const ordinals = new Uint32Array(rows.length);
+  const rowStarts = new Uint32Array(rows.length);
+  let size = COPY_HEADER.length;
   for (let place = 0; place < rows.length; place++) {
-    const row = rows[place];
-    writer.beginRow(part.ordinals[row], source.view.getInt16(part.rowStarts[row]));
-    writer.fieldsOf(part, source, row);
+    ordinals[place] = part.ordinals[rows[place]];
+    rowStarts[place] = size;
+    size += rowEnd(part, rows[place]) - part.rowStarts[rows[place]];
   }
-  return { ...part, ...writer.finish() };
+  const out = new Bytes(Buffer.allocUnsafe(size + 2));
+  out.append(COPY_HEADER, 0, COPY_HEADER.length);
+  // Rows that were neighbours go in one copy.
+  for (let first = 0, place = 0; place < rows.length; place++) {
+    if (place + 1 < rows.length && rows[place + 1] === rows[place] + 1) continue;
+    out.append(source, part.rowStarts[rows[first]], rowEnd(part, rows[place]));
+    first = place + 1;
+  }
+  out.appendInt16(COPY_TRAILER);
+  return { ...part, copyData: out.buffer, rowCount: rows.length, ordinals, rowStarts };
 }
 
 /** The parts with only the rows that `keep` accepts. */

@@ -82,6 +82,12 @@ export class Staging {
     return load;
   }
 
+  /** Stages the part as it is, with no `load`, `part` or `ordinal`. It must be the only load since `reset`. */
+  async loadAlone({ columns, copyData }: Part): Promise<void> {
+    const names = columns.map(({ index }) => `c${index}`).join(', ');
+    await this.session.copyIn(`copy ${this.sqlName} (${names}) from stdin (format binary)`, copyData);
+  }
+
   /** For a caller that sends the rows in pieces. */
   prepareLoad(parts: Part[], columns: Column[], addresses?: Bytes): { load: number; statement: string; rows: Part } {
     const load = ++this.loads;
