@@ -109,7 +109,7 @@ export const tableSchema = orEmpty(
       .default('report')
       .describe('What becomes of fields that feed no column.'),
     batching: batchingSchema.optional().describe("Overrides the schema's and the catalog's batching, limit by limit."),
-    maxWaiting: positiveSize.default('256MB').describe('Stops reading for this table while so much waits to land.'),
+    maxWaiting: positiveSize.default('512MB').describe('Stops reading for this table while so much waits to land.'),
     maxDeadLetters: positiveSize.default('1GB').describe('Stops reading for this table at so many dead-letter bytes.'),
     maxRate: count(1, 1e9).optional().describe('Lands at most this many events a second, to spare a busy database.'),
     foreignKeyGrace: duration.default('30s').describe('How long a row waits for its parent row before it is dropped.'),
