@@ -2,6 +2,7 @@ import { Browser, chromium, Page } from 'playwright-core';
 import { findProgram } from '@weir/local';
 
 const TABLE = 'schema7.table7';
+const PATIENCE_MS = 20_000;
 
 /** A page that asks the API for nothing of its own. */
 const BLANK_PATH = '/nowhere';
@@ -30,18 +31,20 @@ export const pagesOf = (topic: string): Record<string, string> => ({
  * Runs in the browser, and follows a link as the router does. The screen is ready when no placeholder is in view, and
  * the time is that of the frame which shows it.
  */
-const followLink = (path: string): string => `new Promise((resolve) => {
+const followLink = (path: string): string => `new Promise((resolve) => requestIdleCallback(() => {
   const startedMs = performance.now();
   const blank = document.querySelector('h1');
   const isInView = (element) => element.getBoundingClientRect().top < innerHeight;
-  const look = () =>
-    blank.isConnected || [...document.querySelectorAll('.skeleton')].some(isInView)
-      ? requestAnimationFrame(look)
-      : setTimeout(() => resolve(performance.now() - startedMs));
+  const observer = new MutationObserver(() => requestAnimationFrame(() => {
+    if (blank.isConnected || [...document.querySelectorAll('.skeleton')].some(isInView)) return;
+    observer.disconnect();
+    setTimeout(() => resolve(performance.now() - startedMs));
+  }));
+  observer.observe(document.body, { childList: true, subtree: true });
   history.pushState(null, '', ${JSON.stringify(path)});
   dispatchEvent(new PopStateEvent('popstate'));
-  requestAnimationFrame(look);
-})`;
+  setTimeout(resolve, ${PATIENCE_MS}, null);
+}))`;
 
 /** The console in Chromium, in a window of 1440 by 900. */
 export class ConsoleWindow {
@@ -65,9 +68,10 @@ export class ConsoleWindow {
     const { page } = this;
     await Promise.all([page.waitForResponse('**/api/overview'), page.goto(BLANK_PATH)]);
     await page.waitForSelector('nav .badge');
-    const tookMs = await page.evaluate<number>(followLink(path));
+    const tookMs = await page.evaluate<number | null>(followLink(path));
     const [refusal] = this.refusals.splice(0);
     if (refusal) throw new Error(refusal);
+    if (tookMs === null) throw new Error(`${path} did not show within ${PATIENCE_MS} ms`);
     return tookMs;
   }
 

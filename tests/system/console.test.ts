@@ -304,6 +304,18 @@ it('fits each page on a phone', async () => {
   }
 });
 
+it('says once that the database is down, and carries on when it is back', async () => {
+  const error = { code: 'database_unreachable', message: 'PostgreSQL does not answer', cure: 'Start it.' };
+  const routes = /api.(overview|insights)/;
+  await page.route(routes, (route) => route.fulfill({ status: 503, body: JSON.stringify({ error }) }));
+  await page.goto('/stages/storage-engine');
+  await shows('This page keeps trying');
+  expect(await page.locator('[role=alert]').count()).toBe(1);
+  await page.unroute(routes);
+  await shows('Where the time goes');
+  expect(page.problems.splice(0)).not.toEqual([]);
+});
+
 it('says so when the API stops answering, so that old figures cannot pass for live', async () => {
   await weir.services.api.stop('SIGKILL');
   await shows("Weir's API does not answer");

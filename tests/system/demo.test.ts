@@ -99,22 +99,13 @@ describe('the console', () => {
     await shows('Computed 4 points');
 
     const [from, to] = [8, 7].map((daysAgo) => new Date(Date.now() - daysAgo * 86_400_000).toISOString().slice(0, 10));
-    const points = async () =>
-      (
-        await api.points({
-          probe: 'orders-hourly',
-          metrics: ['basket'],
-          from: `${from}T00:30:00Z`,
-          to: `${from}T23:30:00Z`,
-        })
-      ).items;
-    expect(await points()).toEqual([]);
     await visit('/data/table/shop.orders?view=probes');
-    await page.locator('tr:has-text("orders-hourly")').press('Enter');
+    await page.click('[aria-label="History of orders-hourly"]');
     await field(page, 'Fill in the past from').fill(from);
     await field(page, 'Until (UTC), or now').fill(to);
     await press(page, 'Compute');
-    await eventually(async () => expect((await points()).length).toBeGreaterThanOrEqual(23));
+    await shows('Computed 72 points');
+    await page.waitForSelector('[aria-label=Runs] tr:has-text("Backfill")');
   });
 
   it('sets up a probe, shows the rows behind its breach, and mutes and accepts it', async () => {

@@ -88,7 +88,7 @@ async function traceIn(operator: Operator, position: StoredPosition, offset: num
   const found = await operator.database.transaction((session) => findInLedger(session, position, offset), {
     isolation: 'repeatable read',
     readOnly: true,
-    settings: { jit: 'off' },
+    settings: { jit: 'off', max_parallel_workers_per_gather: 0 },
   });
   // The blobs of routed tables overlap in offsets, so only the record itself tells whose it was.
   const isIts = ({ table }: { table: string }): boolean => !record || record.tables.includes(table);

@@ -79,7 +79,7 @@ function BreakdownCard({ title, figures, by, scope, actions, moreColumns = [] }:
   const narrow = ({ name }: Group): void => setParams({ [by]: scope[by] === name ? null : name }, { push: true });
   return (
     <Card flush title={title} actions={actions}>
-      <Loaded query={query}>
+      <Loaded query={query} height={250}>
         {({ groups }) => (
           <Table
             label={title}

@@ -20,7 +20,12 @@ import {
 type Change = ItemOf<'catalogChanges'>;
 
 const COLUMNS: Column<Change>[] = [
-  { header: 'Version', cell: ({ version }) => version, help: 'Each edit makes one version of the catalog.' },
+  {
+    header: 'Version',
+    secondary: true,
+    cell: ({ version }) => version,
+    help: 'Each edit makes one version of the catalog.',
+  },
   { header: 'Change', cell: ({ action }) => <Badge tone={CHANGE_TONES[action]}>{sentenceCase(action)}</Badge> },
   {
     header: 'Entry',

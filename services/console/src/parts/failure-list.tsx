@@ -62,7 +62,7 @@ const COLUMNS: Column<Failure>[] = [
   {
     header: 'Count',
     numeric: true,
-    cell: ({ count }) => formatCount(count),
+    cell: ({ count }) => <span className="times">{formatCount(count)}</span>,
     sortBy: ({ count }) => count,
     help: 'Events if permanent, else attempts.',
   },
@@ -106,7 +106,7 @@ export function FailureList({ scope }: { scope: Scope }): JSX.Element {
         />
       }
     >
-      <Loaded query={query}>
+      <Loaded query={query} height={360}>
         {({ groups }) => (
           <Table
             stacks

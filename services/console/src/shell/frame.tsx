@@ -1,8 +1,9 @@
 import { Component, ReactNode, useEffect, useState } from 'react';
 import { AlertOctagon, Menu, X } from 'react-feather';
 import { useLocation } from 'react-router-dom';
-import { Button, classes, Empty, Link, Notice, Prose, Time, useOverview } from '../kit';
+import { Button, classes, Empty, Link } from '../kit';
 import { Navigation } from './navigation';
+import { Outage } from './outage';
 import { Brand } from './sign-in';
 
 /** Keeps the navigation working when a page cannot be drawn. */
@@ -25,18 +26,6 @@ class PageBoundary extends Component<{ children: ReactNode }, { error?: Error }>
       </Empty>
     );
   }
-}
-
-function Outage(): JSX.Element | null {
-  const { data, error } = useOverview();
-  if (!error || !data) return null;
-  return (
-    <div className="outage">
-      <Notice tone="bad" title={error.message}>
-        The figures below are from <Time value={data.now} />. <Prose text={error.cure} />
-      </Notice>
-    </div>
-  );
 }
 
 export function Frame({ children }: { children: ReactNode }): JSX.Element {
@@ -67,8 +56,9 @@ export function Frame({ children }: { children: ReactNode }): JSX.Element {
         <Navigation />
       </aside>
       <main id="content" tabIndex={-1}>
-        <Outage />
-        <PageBoundary key={pathname}>{children}</PageBoundary>
+        <Outage>
+          <PageBoundary key={pathname}>{children}</PageBoundary>
+        </Outage>
       </main>
     </div>
   );

@@ -32,7 +32,14 @@ export function Button({
   return (
     <button
       type="button"
-      className={classes('button', variant, small && 'small', busy && 'busy', !children && 'icon-only')}
+      className={classes(
+        'button',
+        variant,
+        small && 'small',
+        busy && 'busy',
+        icon && 'with-icon',
+        !children && 'icon-only',
+      )}
       disabled={disabled || busy || refused}
       title={refused ? "This needs an operator's token" : title}
       {...rest}

@@ -102,11 +102,17 @@ export function SelectField<Value extends string>({
   value,
   onChange,
   options,
-}: ChoiceProps<Value>): JSX.Element {
+  disabled,
+}: ChoiceProps<Value> & { disabled?: boolean }): JSX.Element {
   return (
     <Field label={label} hint={hint}>
       {(attributes) => (
-        <select value={value} onChange={(event) => onChange(event.target.value as Value)} {...attributes}>
+        <select
+          value={value}
+          disabled={disabled}
+          onChange={(event) => onChange(event.target.value as Value)}
+          {...attributes}
+        >
           {optionTags(options)}
         </select>
       )}

@@ -102,7 +102,8 @@ export function useAction<Name extends RouteName>(name: Name): Action<Name> {
 }
 
 export function useSession(): Query<Output<'session'>> {
-  return useApi('session', {}, { refreshMs: false });
+  // Every button asks for it. It is read again only when a token is refused.
+  return useQuery<Output<'session'>, ApiError>('session', () => api.session(), { staleTime: Infinity });
 }
 
 export function useIsOperator(): boolean {

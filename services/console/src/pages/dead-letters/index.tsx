@@ -17,6 +17,7 @@ import {
   Table,
   Time,
   useApi,
+  useIsOperator,
   usePagedApi,
   useParam,
   useSetParams,
@@ -52,16 +53,18 @@ const LETTER_COLUMNS: Column<Letter>[] = [
     help: 'Topic, partition and offset.',
   },
   { header: 'Why', wrap: true, cell: ({ message, code }) => message ?? <code>{code}</code> },
-  {
-    header: 'Payload',
-    secondary: true,
-    cell: ({ payload }) => payload && <span className="clip mono muted">{textOf(payload).slice(0, 200)}</span>,
-  },
 ];
+
+const PAYLOAD_COLUMN: Column<Letter> = {
+  header: 'Payload',
+  secondary: true,
+  cell: ({ payload }) => payload && <span className="clip mono muted">{textOf(payload).slice(0, 200)}</span>,
+};
 
 function Letters({ filter }: { filter: LetterFilter }): JSX.Element {
   const query = usePagedApi('deadLetters', { ...filter, limit: 25 });
   const [open, setOpen] = useState<Letter>();
+  const isOperator = useIsOperator();
   return (
     <Card flush title="Events" note="oldest first">
       <Loaded query={query}>
@@ -69,7 +72,7 @@ function Letters({ filter }: { filter: LetterFilter }): JSX.Element {
           <Table
             label="Events"
             rows={letters}
-            columns={LETTER_COLUMNS}
+            columns={[...LETTER_COLUMNS, isOperator && PAYLOAD_COLUMN]}
             rowKey={({ id }) => id}
             onSelect={(letter) => setOpen(letter)}
           />

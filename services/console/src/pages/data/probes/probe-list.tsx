@@ -72,9 +72,11 @@ export function ProbeList({ probes, onEdit }: { probes: Probe[]; onEdit(probe: s
           {
             header: 'Metrics',
             secondary: true,
-            cell: ({ metrics }) => (
-              <span className="clip muted">{[...new Set(metrics.map(({ metric }) => metric))].join(', ')}</span>
-            ),
+            numeric: true,
+            cell: ({ metrics }) => {
+              const names = [...new Set(metrics.map(({ metric }) => metric))];
+              return <span title={names.join(', ')}>{names.length}</span>;
+            },
           },
           {
             header: 'Runs on',
