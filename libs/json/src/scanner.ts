@@ -1,5 +1,5 @@
 import { Bytes, Char, Fault, Field, FieldTable, Kind, Members, skipByteOrderMark, Value } from '@weir/fields';
-import { FAILED, Tokenizer } from './tokenizer';
+import { FAILED, skipPlainText, Tokenizer } from './tokenizer';
 
 const tokens = new Tokenizer();
 let afterName = 0;
@@ -78,9 +78,15 @@ function readMembers(table: FieldTable, members: Members, start: number, depth: 
 
     if (at >= end || buffer[at] <= Char.Space) at = tokens.skipSpace(at);
     const valueStart = at;
-    at = field.isLeaf ? tokens.skipValue(at, depth) : readInside(table, field, at, depth);
-    if (at === FAILED) return FAILED;
-    keepValue(tokens, table.fill(field), valueStart, at);
+    const textEnd = at < end && buffer[at] === Char.Quote ? skipPlainText(view, at + 1, end) : end;
+    if (textEnd < end && buffer[textEnd] === Char.Quote) {
+      table.fill(field).setRange(Kind.Text, bytes, valueStart + 1, textEnd, true);
+      at = textEnd + 1;
+    } else {
+      at = field.isLeaf ? tokens.skipValue(at, depth) : readInside(table, field, at, depth);
+      if (at === FAILED) return FAILED;
+      keepValue(tokens, table.fill(field), valueStart, at);
+    }
 
     if (at >= end || buffer[at] !== Char.Comma) {
       at = tokens.skipSpace(at);

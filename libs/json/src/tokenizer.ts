@@ -188,7 +188,7 @@ export class Tokenizer {
 }
 
 /** Goes four bytes at a time to the first quote, backslash, control character or byte beyond ASCII, or near the end. */
-function skipPlainText(view: DataView, start: number, end: number): number {
+export function skipPlainText(view: DataView, start: number, end: number): number {
   let at = start;
   for (const last = end - 4; at <= last; at += 4) {
     const word = view.getInt32(at, true);

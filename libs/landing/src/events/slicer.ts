@@ -30,6 +30,7 @@ export class Slicer {
   readonly tallies: Tally[] = [];
   private readonly processedAtMs = Date.now();
   private slices = 0;
+  private encoder: RowEncoder | undefined;
   /** Parcels that are begun, or were put back. */
   private readonly open: { source: OpenParcel; walk: EventWalk }[] = [];
 
@@ -40,7 +41,10 @@ export class Slicer {
     if (!current) return undefined;
     const mapping = this.source.mappingOf(current.source.parcel);
     const { maxBytes, maxHeldBytes } = this.source.sizeOf(this.slices++);
-    const encoder = new RowEncoder(mapping.plan, { fed: this.source.fed, expectedBytes: maxBytes + LAST_ROW_BYTES });
+    // An encoder learns its events' names and their order, so it serves as long as the plan does.
+    if (this.encoder?.plan !== mapping.plan) this.encoder = new RowEncoder(mapping.plan, { fed: this.source.fed });
+    const { encoder } = this;
+    encoder.expect(maxBytes + LAST_ROW_BYTES);
     const outcomes: Outcomes = { events: 0, skipped: [], drops: new Map() };
     const spans: Span[] = [];
     let heldBytes = 0;

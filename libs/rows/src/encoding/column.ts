@@ -1,4 +1,4 @@
-import { Bytes, Fault, Field, Kind, Value } from '@weir/fields';
+import { Bytes, Fault, Field, FieldTable, Kind, Value } from '@weir/fields';
 import { schemalessWriter } from '../envelopes/schemaless';
 import type { EventFields } from '../event-fields';
 import type { ColumnPlan, RowSource } from '../plan';
@@ -15,20 +15,28 @@ export class Column {
   private readonly refusesNull: boolean;
   /** A bit for each kind of value that is simply written as NULL. */
   private readonly nullKinds: number;
-  private readonly isText: boolean;
+  /** The kind of value that is copied as it stands, if any. */
+  private readonly textKind: number;
+  private readonly firstField: Field;
 
   constructor(readonly plan: ColumnPlan, readonly fields: Field[], private readonly write: Writer) {
     this.refusesNull = plan.required || plan.shape.notNull;
     const absentIsNull = plan.whenAbsent?.view.getInt32(0) === NULL_LENGTH;
     this.nullKinds = this.refusesNull ? 0 : (1 << Kind.Null) | (absentIsNull ? 1 << Kind.Absent : 0);
-    this.isText = write === writeText;
+    this.textKind = write === writeText ? Kind.Text : -1;
+    this.firstField = fields[0] ?? new Field('');
+  }
+
+  /** Nearly every column has one field, and a loop over it would cost as much as writing a NULL. */
+  valueIn(table: FieldTable): Value {
+    return this.fields.length === 1 ? table.valueOf(this.firstField) : table.firstOf(this.fields);
   }
 
   /** Most cells are NULL or plain text, so those two are written without a call that V8 cannot inline. */
   appendCell(value: Value, out: Bytes): Problem | undefined {
     const { kind } = value;
     if ((this.nullKinds >> kind) & 1) out.appendInt32(NULL_LENGTH);
-    else if (kind === Kind.Text && this.isText && value.clean) out.appendSized(value.bytes, value.start, value.end);
+    else if (kind === this.textKind && value.clean) out.appendSized(value.bytes, value.start, value.end);
     else return this.appendOther(value, out);
     return undefined;
   }

@@ -34,13 +34,6 @@ const FEEDS_NOTHING: Fault = { code: 'value_missing', message: 'The event has no
 
 const SMALL_CHUNK_BYTES = 256;
 
-export interface EncoderOptions {
-  /** The columns that events have fed before. Others stay out of COPY until an event carries them. */
-  fed?: Iterable<string>;
-  /** Room for the first chunk, which mostly gets all the rows. Growing it step by step would copy it twice. */
-  expectedBytes?: number;
-}
-
 /** Turns events into binary COPY data. It makes no object, string or promise for an event that fits. */
 export class RowEncoder {
   /** Why the last `dropped` event was dropped. */
@@ -60,11 +53,12 @@ export class RowEncoder {
   private readonly reportsUnknown: boolean;
   private layouts: Layouts;
   private started: Layout[] = [];
-  private nextChunkBytes: number;
+  private nextChunkBytes = SMALL_CHUNK_BYTES;
   private ordinal = -1;
   private rows = 0;
 
-  constructor(readonly plan: RowPlan, { fed = [], expectedBytes = SMALL_CHUNK_BYTES }: EncoderOptions = {}) {
+  /** `fed` names the columns that events have fed before. Others stay out of COPY until an event carries them. */
+  constructor(readonly plan: RowPlan, { fed = [] }: { fed?: Iterable<string> } = {}) {
     const { table, source } = plan;
     this.fields = new EventFields(source.envelope, { readsUnknown: typeof table.unknownFields === 'object' });
     this.table = this.fields.table;
@@ -78,12 +72,16 @@ export class RowEncoder {
     const unstructured = source.format.type === 'text' || source.format.type === 'bytes';
     this.needsObject = members.used().length > 0 && !root.wanted && !root.elements && !unstructured;
     this.reportsUnknown = !root.wanted || table.unknownFields !== 'report';
-    this.nextChunkBytes = expectedBytes;
     const fedBefore = new Set(fed);
     this.layouts = new Layouts(plan, this.columns, (column) => fedBefore.has(column.plan.name));
     const keyColumns = this.columns.filter((column) => column.plan.isKey);
     this.deletes = new Layout(keyColumns, 'deletes');
     this.deletedKeys = new DeletedKeys(keyColumns, source.envelope);
+  }
+
+  /** Makes room in the next chunk, which mostly gets all the rows. Growing it step by step would copy it twice. */
+  expect(bytes: number): void {
+    this.nextChunkBytes = bytes;
   }
 
   /** Says where the following events come from. */
@@ -150,7 +148,7 @@ export class RowEncoder {
     let timeAt = -1;
     for (let index = 0; index < columns.length; index++) {
       const column = columns[index];
-      const value = table.firstOf(column.fields);
+      const value = column.valueIn(table);
       if (column === timeColumn) timeAt = out.length;
       const problem = column.appendCell(value, out);
       if (problem !== undefined) {

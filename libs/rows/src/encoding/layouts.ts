@@ -103,8 +103,9 @@ export class Layouts {
     return layout;
   }
 
-  private omissionOf({ fields, plan }: Column, table: FieldTable): Omission {
-    const value = table.firstOf(fields);
+  private omissionOf(column: Column, table: FieldTable): Omission {
+    const { plan } = column;
+    const value = column.valueIn(table);
     if (value.kind !== Kind.Absent) {
       return this.expectsPlaceholders && isUnavailable(value) ? Omission.Unavailable : Omission.None;
     }
