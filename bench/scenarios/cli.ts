@@ -20,7 +20,7 @@ const catalogOf = (topic: string, amountOfRefunds: string): object => ({
     refunds: { columns: { ...orders.columns, amount: amountOfRefunds } },
   },
   connections: { shop: { topic, table: 'orders' } },
-  windows: { sales: { table: 'orders', tumbling: '1m', select: { revenue: 'sum(amount)' } } },
+  windows: { sales: { table: 'orders', tumbling: '1m', into: 'sales', select: { revenue: 'sum(amount)' } } },
   probes: { profile: { table: 'orders', metrics: ['rows', '*.nulls', 'amount.avg'] } },
 });
 

@@ -1,7 +1,16 @@
 import { readFileSync } from 'fs';
 import { join } from 'path';
 import { parse } from 'yaml';
-import { createTopic, describeWithShared, kafka, produce, sharedLines, startWeir, unique } from '../support';
+import {
+  createTopic,
+  describeWithShared,
+  eventually,
+  kafka,
+  produce,
+  sharedLines,
+  startWeir,
+  unique,
+} from '../support';
 
 let weir;
 beforeAll(async () => (weir = await startWeir()));
@@ -164,6 +173,24 @@ it("takes over a JDBC sink's table at its group's offset", async () => {
   await weir.apply((await succeed('init', '--from-connect', weir.file(sink, 'sink.properties'), '-o', '-')).stdout);
   await weir.landed('moved', 1);
   expect(await weir.query('select id from moved order by id')).toEqual([{ id: 1 }, { id: 2 }, { id: 3 }]);
+});
+
+it('previews beside a sink that is writing the same keys, and shows only its own rows', async () => {
+  await weir.query(`create table contested (id int primary key, v text); insert into contested values (1, 'old')`);
+  const topic = await topicOf(['{"id":1,"v":"new"}']);
+  const file = weir.file({
+    tables: { contested: { key: ['id'] } },
+    connections: { contested: { topic, table: 'contested', start: 'latest' } },
+  });
+  let preview;
+  await weir.database.transaction(async (session) => {
+    await session.query(`update contested set v = 'other'`);
+    preview = succeed('preview', file, '--json');
+    const waiting = `select from pg_stat_activity where datname = current_database() and wait_event = 'transactionid'`;
+    await eventually(async () => expect(await weir.query(waiting)).toHaveLength(1));
+    await weir.query(`insert into contested values (2, 'other')`);
+  });
+  expect((await preview).json[0].tables[0].rows).toEqual([['1', 'new']]);
 });
 
 it('proposes probes without losing the mapping of a table that it feeds', async () => {

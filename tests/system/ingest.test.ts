@@ -87,6 +87,23 @@ it('reports drops by line, and lands the same bytes once unless told otherwise',
   expect(await weir.account('drops')).toMatchObject({ received: 4, stored: 2, dropped: 2 });
 });
 
+it('refuses a wrapper or a stranger rather than store a row of NULLs', async () => {
+  const wrapper = await ingest('drops', weir.file('{"data":[{"order_id":1}]}', 'wrapper.json'));
+  expect(wrapper).toMatchObject({ code: 1, stderr: expect.stringContaining('items of $.data') });
+  expect((await ingest('drops', weir.file('{"a":1}\n{"a":2}\n', 'other.ndjson'))).stderr).toContain('takes order_id');
+});
+
+it.each([
+  ['birds.csv', 'Bird ID;Mass (g);Sex\n007;1.234,5;MALE\n008;NA;NA\n', ['(007,1234.5,MALE)', '(008,,)']],
+  ['lands.json', '{"tags":["a"],"iso-1":[{"code":"FR"},{"code":"NA"}]}', ['(FR)', '(NA)']],
+])('loads %s by the commands that weir init prints', async (name, text, rows) => {
+  const { stdout } = await weir.weir(['init', '--file', weir.file(text, name), '--force']);
+  for (const command of stdout.trim().split('run: ')[1].split(' && ')) {
+    expect(await weir.weir(command.replaceAll("'", '').split(' ').slice(1))).toMatchObject({ code: 0 });
+  }
+  expect((await tally(name.split('.')[0])).map(({ row }) => row)).toEqual(rows);
+});
+
 it('stops at the cap, and two runs that resume after a kill land each row once', async () => {
   const lines = Array.from({ length: 20_000 }, (_, id) => `{"id":${id},"note":"${'x'.repeat(400)}"}\n`);
   const file = weir.file(lines.join(''), 'large.ndjson');

@@ -170,9 +170,7 @@ it('logs who edited, and shows what a file undoes of the console', async () => {
   expect((await apply('tables: { edited: { columns: { id: int } } }')).changes).toMatchObject([
     { action: 'replace', overwritesConsoleEdit: true, differences: [{ path: 'maxRate', before: 5, after: undefined }] },
   ]);
-  const log = await database.transaction((session) =>
-    readChanges(session, { entry: { section: 'tables', name: 'edited' }, limit: 9 }),
-  );
+  const log = (await readChanges(database, 100)).filter(({ name }) => name === 'edited');
   expect(log.map(({ source, author }) => `${source} ${author}`)).toEqual([
     'file test',
     'console operator',

@@ -1,3 +1,4 @@
+import { toWeirError } from '@weir/errors';
 import { z } from 'zod';
 import { parseDuration, parseSize } from './quantities';
 
@@ -59,3 +60,15 @@ export function count(min: number, max: number): z.ZodEffects<z.ZodNumber, numbe
 
 /** True or false, also as the text that an environment variable holds. */
 export const flag = z.preprocess((value) => (value === 'true' ? true : value === 'false' ? false : value), z.boolean());
+
+/** Text that `parse` accepts, kept as text. */
+export function readable(parse: (text: string) => unknown): z.ZodEffects<z.ZodString> {
+  return z.string().superRefine((text, context) => {
+    try {
+      parse(text);
+    } catch (error) {
+      const { message, cure } = toWeirError(error);
+      context.addIssue({ code: 'custom', message, params: { cure } });
+    }
+  });
+}

@@ -8,3 +8,4 @@ export type { FileType } from './file-type';
 export { gunzipped, isGzip } from './gzip';
 export { openFile } from './open-file';
 export type { FileOptions } from './open-file';
+export { checkFields } from './readers/json-fields';

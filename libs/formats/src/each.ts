@@ -1,7 +1,7 @@
 import { Field, FieldTable, Kind, parsePath } from '@weir/fields';
 import { JsonItems } from '@weir/json';
 import { Codec, Piece, Splitter, WholeMessage } from './codec';
-import { jsonCodec } from './codecs/json';
+import { jsonCodec } from './types/json';
 
 /** Turns a codec of wrappers into one of the items at `path` in them. The items are JSON whatever the wrapper was. */
 export function eachOf(wrapper: Codec, path: string): Codec {

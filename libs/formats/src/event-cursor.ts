@@ -1,7 +1,7 @@
 import { Bytes, Fault, FieldTable } from '@weir/fields';
 import type { RecordCursor } from '@weir/records';
 import { Codec, Piece, Splitter } from './codec';
-import { readPlainKey } from './codecs/plain';
+import { readPlainKey } from './plain';
 import { gunzip } from './gzip';
 
 const NO_BYTES = Buffer.alloc(0);

@@ -1,13 +1,9 @@
-import type { FormatSpec } from '@weir/catalog';
 import type { RecordCursor } from '@weir/records';
 import type { Codec } from './codec';
-import { jsonCodec } from './codecs/json';
-import { ndjsonCodec } from './codecs/ndjson';
-import { bytesCodec, textCodec } from './codecs/plain';
-import { csvCodec } from './csv/codec';
 import { eachOf } from './each';
 import { EventCursor } from './event-cursor';
-import { Registries, registryCodec } from './registry/codec';
+import type { Registries } from './registry/codec';
+import { FORMAT_TYPES, FormatSpec } from './spec';
 
 export interface Format extends Pick<Codec, 'allowDrops'> {
   /** If so, events can be counted from batch headers alone. */
@@ -20,7 +16,8 @@ export interface Format extends Pick<Codec, 'allowDrops'> {
 }
 
 export function openFormat(spec: FormatSpec, registries: Registries = new Map()): Format {
-  const whole = codecOf(spec, registries);
+  const { open } = FORMAT_TYPES.get(spec.type) as { open(spec: FormatSpec, registries: Registries): Codec };
+  const whole = open(spec, registries);
   const codec = 'each' in spec && spec.each ? eachOf(whole, spec.each) : whole;
   const oneEventPerRecord = codec.splitter === undefined;
   return {
@@ -34,25 +31,6 @@ export function openFormat(spec: FormatSpec, registries: Registries = new Map())
       return cursor;
     },
   };
-}
-
-function codecOf(spec: FormatSpec, registries: Registries): Codec {
-  switch (spec.type) {
-    case 'json':
-      return jsonCodec;
-    case 'ndjson':
-      return ndjsonCodec;
-    case 'text':
-      return textCodec;
-    case 'bytes':
-      return bytesCodec;
-    case 'csv':
-      return csvCodec(spec);
-    case 'avro':
-    case 'protobuf':
-    case 'json-schema':
-      return registryCodec(spec.registry, registries);
-  }
 }
 
 const WHOLE_MESSAGE_FAULTS = ['events_not_found', 'invalid_gzip', 'schema_unknown', 'invalid_avro', 'invalid_protobuf'];

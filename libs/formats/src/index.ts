@@ -1,8 +1,8 @@
 export { avroToNdjson } from './avro/to-json';
 export { Piece } from './codec';
 export type { Splitter } from './codec';
-export { LineSplitter } from './codecs/ndjson';
-export type { CsvSpec } from './csv/codec';
+export { LineSplitter } from './types/ndjson';
+export type { CsvSpec } from './types/csv';
 export { RowSplitter } from './csv/row-splitter';
 export type { EventCursor } from './event-cursor';
 export { holdsWholeMessage, openFormat } from './format';
@@ -12,3 +12,5 @@ export type { LogicalType } from './logical-types';
 export { RegistryClient } from './registry/client';
 export type { Registries } from './registry/codec';
 export { RegistrySuspicion } from './registry/suspicion';
+export { formatSchema } from './spec';
+export type { FormatSpec } from './spec';

@@ -34,7 +34,7 @@ export async function loadFile(intake: Intake, request: FileLoad): Promise<FileO
   const takenBefore = load?.events ?? 0;
   if (load?.finished) return { id: load.id, events: load.events, takenBefore };
 
-  const target = await describeTarget(intake.database, await intake.table(key.table));
+  const target = await describeTarget(intake.database, await intake.table(key.table), envelope);
   const open = (pass: 'checking' | 'loading'): Promise<OpenFile> =>
     openFile(
       watched(file, (bytes) => request.onProgress?.(pass, bytes)),

@@ -1,4 +1,5 @@
-import { parsed } from '@weir/config';
+import { parsed, readable } from '@weir/config';
+import { parsePath } from '@weir/fields';
 import type { FileOptions } from '@weir/files';
 import type { Spelling } from '@weir/rows';
 import { z } from 'zod';
@@ -9,7 +10,9 @@ const names = z.string().transform((text) => text.split(',').map((name) => name.
 
 /** The options as a command line or a query spells them. */
 export const readOptionsSchema = {
-  each: parsed('a path such as $.records', (text) => (/^\$(\.[^.[\]]+)*$/.test(text) ? text : undefined)).optional(),
+  each: readable(parsePath)
+    .refine((path) => !/\[\d+]/.test(path), 'Expected a path of names, such as $.records')
+    .optional(),
   delimiter: parsed('one character such as ; or the word tab', (text) =>
     text === 'tab' || text === '\\t' ? '\t' : /^[\t -!#-~]$/.test(text) ? text : undefined,
   ).optional(),

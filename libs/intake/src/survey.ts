@@ -1,5 +1,5 @@
 import { Kind } from '@weir/fields';
-import type { Chunk, OpenFile } from '@weir/files';
+import { checkFields, Chunk, OpenFile } from '@weir/files';
 import { openFormat } from '@weir/formats';
 import { readRun } from '@weir/records';
 import { FieldReader, plainDate, plainNumber, spelledAs, Spelling } from '@weir/rows';
@@ -97,7 +97,10 @@ class Survey {
 /** Reads a whole file, so that damage or doubt is found before any of it is taken. */
 export async function examine(target: Target, file: OpenFile, given: Spelling): Promise<Spelling> {
   const survey = new Survey(target, file, given);
+  let unchecked = file.format.type === 'json' && target.header.needsKnownField;
   for await (const chunk of file.chunks) {
+    if (unchecked) await checkFields(chunk, target.header.fields ?? []);
+    unchecked = false;
     await survey.look(chunk);
     if (survey.settled) file.skim();
   }

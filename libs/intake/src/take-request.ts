@@ -1,7 +1,7 @@
 import { createHash, randomUUID } from 'crypto';
 import type { TableSpec } from '@weir/catalog';
 import { WeirError } from '@weir/errors';
-import { Chunk, inMemory, OpenFile, openFile } from '@weir/files';
+import { checkFields, Chunk, inMemory, OpenFile, openFile } from '@weir/files';
 import type { Intake } from './intake';
 import { findLoad, HTTP_CONNECTION, Load, LoadKey, lockLoad } from './loads';
 import type { ReadOptions } from './read-options';
@@ -25,6 +25,8 @@ export interface Receipt {
 }
 
 const MAX_EVENTS = 1_000_000;
+const ARRAY_OF_OBJECTS = /:\s*\[\s*{/;
+const WRAPPER_HEAD_BYTES = 4096;
 
 /** Puts all of a request's events in flight in one durable transaction, or none. */
 export async function takeRequest(intake: Intake, request: EventsRequest): Promise<Receipt> {
@@ -46,6 +48,15 @@ export async function takeRequest(intake: Intake, request: EventsRequest): Promi
       throw new WeirError('request_too_large', `A request may hold ${MAX_EVENTS.toLocaleString('en')} events`);
     }
     chunks.push(chunk);
+  }
+  // A lone event may be a wrapper. Only such a one is worth a look at the table.
+  if (
+    events === 1 &&
+    file.format.type === 'json' &&
+    ARRAY_OF_OBJECTS.test(request.body.toString('latin1', 0, WRAPPER_HEAD_BYTES))
+  ) {
+    const { fields = [], needsKnownField } = (await describeTarget(intake.database, table)).header;
+    if (needsKnownField) await checkFields(chunks[0], fields);
   }
   return intake.commit({ ...place, flush }, async (session, stage) => {
     const load = key && (await lockLoad(session, key, { events }));

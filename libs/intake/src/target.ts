@@ -1,4 +1,4 @@
-import type { TableSpec } from '@weir/catalog';
+import type { Envelope, TableSpec } from '@weir/catalog';
 import type { Queryable } from '@weir/database';
 import type { FileOptions } from '@weir/files';
 import { ColumnPlan, planRows } from '@weir/rows';
@@ -11,7 +11,7 @@ export interface Target {
   columns: ColumnPlan[];
 }
 
-export async function describeTarget(database: Queryable, table: TableSpec): Promise<Target> {
+export async function describeTarget(database: Queryable, table: TableSpec, envelope?: Envelope): Promise<Target> {
   const shape = await describeTable(database, table.name);
   const { columns } = planRows(table, shape, { format: { type: 'json', gzip: false } });
   const paths = columns.flatMap(({ name, from }) => {
@@ -19,7 +19,11 @@ export async function describeTarget(database: Queryable, table: TableSpec): Pro
     return from === 'unknown' ? [] : from.filter(({ root }) => root === '$').map(({ path }) => path);
   });
   const takesAnyField =
-    table.unknownFields === 'add' || typeof table.unknownFields === 'object' || paths.some((path) => path.length === 0);
+    envelope !== undefined ||
+    paths.length === 0 ||
+    table.unknownFields === 'add' ||
+    typeof table.unknownFields === 'object' ||
+    paths.some((path) => path.length === 0);
   return {
     table,
     columns,

@@ -1,10 +1,10 @@
-export { translateConnector } from './connect/translate';
+export { proposeForConnector } from './connect/surroundings';
 export { diagnose } from './doctor/diagnose';
 export type { Finding } from './doctor/finding';
+export { proposeForFile } from './init/from-file';
 export { proposeForTable } from './init/probes';
 export { proposeForTopic } from './init/propose';
 export { previewCatalog } from './preview';
 export type { ConnectionPreview } from './preview';
 export type { TablePreview } from './preview-table';
 export { Proposal } from './proposal';
-export { withCluster } from './sample';

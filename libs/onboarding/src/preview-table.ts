@@ -26,6 +26,9 @@ const READ_BACK_TIMEOUT = '3s';
 /** The ids of a transaction's savepoints follow its own. */
 const MAX_SUBTRANSACTIONS = 1_000_000;
 
+/** A timeout, no privilege, or a frozen row whose id has come round again. */
+const UNREADABLE = ['57014', '42501', '22023'];
+
 /** Lands the parcels in the caller's transaction, and reads back what that wrote. */
 export async function previewTable(
   session: Session,
@@ -59,17 +62,19 @@ export async function previewTable(
   };
 }
 
-/** Under repeatable read, the only visible rows no older than the transaction are its own. */
+/** A visible row whose transaction is still under way is this one's own. */
 async function readOwnRows(session: Session, table: string, columns: string[]): Promise<TablePreview['rows']> {
   await session.query(`savepoint read_back; set local statement_timeout = '${READ_BACK_TIMEOUT}'`);
   try {
     const rows = await session.query<{ cells: (string | null)[] }>(
       `select array[${columns.map((name) => `${quoteIdentifier(name)}::text`).join(', ')}] as cells
-       from ${quoteTable(table)} where age(xmin) between -${MAX_SUBTRANSACTIONS} and 0`,
+       from ${quoteTable(table)}
+       where case when age(xmin) between -${MAX_SUBTRANSACTIONS} and 0
+         then pg_xact_status((pg_current_xact_id()::text::bigint - age(xmin))::text::xid8) = 'in progress' end`,
     );
     return rows.map(({ cells }) => cells);
   } catch (error) {
-    if (!['57014', '42501'].includes(serverError(error)?.code ?? '')) throw error;
+    if (!UNREADABLE.includes(serverError(error)?.code ?? '')) throw error;
     return undefined;
   } finally {
     await session.query('rollback to read_back');

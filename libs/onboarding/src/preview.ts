@@ -3,7 +3,7 @@ import { Catalog, CatalogEdit, ConnectionSpec, entriesOf } from '@weir/catalog';
 import { groupBy, sum } from '@weir/collections';
 import { suggest } from '@weir/config';
 import { Database, migrateIn } from '@weir/database';
-import { WeirError } from '@weir/errors';
+import { toWeirError, WeirError } from '@weir/errors';
 import { Lander, Parcel } from '@weir/landing';
 import type { Settings } from '@weir/settings';
 import { Sorter } from '@weir/sorting';
@@ -19,6 +19,10 @@ export interface ConnectionPreview {
   tables: TablePreview[];
 }
 
+/** Another sink may be writing the same keys. Well within `deadlock_timeout`, it is the preview that gives way. */
+const YIELD_AFTER = '200ms';
+const BUSY_FOR_MS = 10_000;
+
 /** Applies the edit and lands a sample of each of its connections, in transactions that are rolled back. */
 export async function previewCatalog(
   database: Database,
@@ -33,23 +37,37 @@ export async function previewCatalog(
     // Kafka is read first, so that no lock is held while waiting for it.
     const samples = await sampleConnection(settings, connection, options.sample);
     const { parcels, ...preview } = await sort(samples, connection, catalog, settings);
-    const tables = await database.transaction(
-      async (session) => {
-        await migrateIn(session);
-        await applyIn(session, edit, applying);
-        const lander = new Lander(settings.registries);
-        const landed = [];
-        for (const table of catalog.tables.values()) {
-          const own = parcels.get(table.name);
-          if (own) landed.push(await previewTable(session, lander, table, own));
-        }
-        return landed;
-      },
-      { rollback: true, isolation: 'repeatable read', settings: TRANSACTION_SETTINGS },
+    const tables = await whenFree(() =>
+      database.transaction(
+        async (session) => {
+          await migrateIn(session);
+          await applyIn(session, edit, applying);
+          await session.query(`set local lock_timeout = '${YIELD_AFTER}'`);
+          const lander = new Lander(settings.registries);
+          const landed = [];
+          for (const table of catalog.tables.values()) {
+            const own = parcels.get(table.name);
+            if (own) landed.push(await previewTable(session, lander, table, own));
+          }
+          return landed;
+        },
+        { rollback: true, settings: TRANSACTION_SETTINGS },
+      ),
     );
     previews.push({ ...preview, tables });
   }
   return previews;
+}
+
+async function whenFree<Result>(work: () => Promise<Result>): Promise<Result> {
+  const deadlineMs = Date.now() + BUSY_FOR_MS;
+  for (;;) {
+    try {
+      return await work();
+    } catch (error) {
+      if (toWeirError(error).code !== 'database_busy' || Date.now() > deadlineMs) throw error;
+    }
+  }
 }
 
 function chooseConnections({ connections }: Catalog, edit: CatalogEdit, only: string | undefined): ConnectionSpec[] {

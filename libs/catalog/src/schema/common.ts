@@ -1,6 +1,5 @@
-import { duration, zone } from '@weir/config';
-import { toWeirError } from '@weir/errors';
-import { parsePath, parseSource } from '@weir/fields';
+import { duration, readable, zone } from '@weir/config';
+import { parseSource } from '@weir/fields';
 import { z } from 'zod';
 
 /** PostgreSQL silently cuts longer names, which could make two of them one. */
@@ -23,20 +22,6 @@ export const timeReading = {
   format: z.string().optional().describe('Reads text that is not ISO 8601, in Luxon tokens: `dd/MM/yyyy HH:mm`.'),
   zone: zone.default('UTC').describe('The zone of a time that states none.'),
 };
-
-/** Text that `parse` accepts, kept as text. */
-function readable(parse: (text: string) => unknown): z.ZodEffects<z.ZodString> {
-  return z.string().superRefine((text, context) => {
-    try {
-      parse(text);
-    } catch (error) {
-      const { message, cure } = toWeirError(error);
-      context.addIssue({ code: 'custom', message, params: { cure } });
-    }
-  });
-}
-
-export const fieldPath = readable(parsePath);
 
 /** Where a value comes from: a path into the event, or something that Kafka or Weir knows of it. */
 export const source = readable(parseSource);

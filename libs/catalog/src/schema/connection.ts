@@ -1,8 +1,8 @@
 import { count, listOf, parsed, strict } from '@weir/config';
+import { formatSchema, FormatSpec } from '@weir/formats';
 import { z } from 'zod';
 import { name } from './common';
 import { eventTimeSchema, EventTimeSpec } from './event-time';
-import { formatSchema, FormatSpec } from './format';
 import { conditionSchema, ConditionSpec, routingSchema, RoutingSpec } from './routing';
 
 /** A pattern is anchored: it matches whole names. */

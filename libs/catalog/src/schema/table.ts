@@ -32,6 +32,7 @@ export interface TableSpec {
   key: string[];
   version?: string;
   onConflict: 'update' | 'skip';
+  onDelete: 'delete' | 'skip';
   keepAbsent: boolean;
   metricTime?: string;
   partitionBy?: PartitionUnit;
@@ -92,6 +93,10 @@ export const tableSchema = orEmpty(
     key: listOf(name).default([]).describe('Upserts on these columns in source order. A tombstone deletes.'),
     version: name.optional().describe('With `key`: a row is never replaced by one with a lower value in this column.'),
     onConflict: z.enum(['update', 'skip']).default('update').describe('With `key`: `skip` keeps the first row.'),
+    onDelete: z
+      .enum(['delete', 'skip'])
+      .default('delete')
+      .describe('With `key`: `skip` keeps the row of a deleted key.'),
     keepAbsent: z.boolean().default(false).describe('With `key`: an update leaves alone the columns of absent fields.'),
     metricTime: name.optional().describe('The time column that windows, buckets and partitions follow.'),
     partitionBy: z.enum(['hour', 'day', 'month']).optional().describe('Partitions the table on `metricTime`, in UTC.'),
@@ -133,6 +138,7 @@ export function resolveTable(
     key: table.key,
     version: table.version,
     onConflict: table.onConflict,
+    onDelete: table.onDelete,
     keepAbsent: table.keepAbsent,
     metricTime: table.metricTime,
     partitionBy: table.partitionBy,

@@ -1,8 +1,6 @@
-import { Session, withOrm } from '@weir/database';
-import type { Repository } from 'typeorm';
-import type { EntryKey } from '../document';
+import { Queryable, Session, withOrm } from '@weir/database';
 import type { Change } from '../edit/diff';
-import type { ChangeRow, EntryRow } from './entities';
+import type { ChangeRow } from './entities';
 import type { EditSource } from './read';
 
 export interface Editor {
@@ -17,8 +15,10 @@ export async function lockCatalog(session: Session): Promise<void> {
 }
 
 /** Stores the changes and logs them as `version`. The caller holds `lockCatalog`. */
-export function saveChanges(session: Session, version: number, changes: Change[], editor: Editor): Promise<void> {
-  return withRepositories(session, async (entries, log) => {
+export async function saveChanges(session: Session, version: number, changes: Change[], editor: Editor): Promise<void> {
+  const { ChangeEntity, EntryEntity } = await import('./entities');
+  await withOrm(session, { entities: [EntryEntity, ChangeEntity] }, async ({ manager }) => {
+    const [entries, log] = [manager.getRepository(EntryEntity), manager.getRepository(ChangeEntity)];
     const now = new Date();
     for (const { section, name, ...change } of changes) {
       const [before, after] = [change.before, change.after] as (object | undefined)[];
@@ -30,21 +30,11 @@ export function saveChanges(session: Session, version: number, changes: Change[]
   });
 }
 
-/** The change log, newest first, of one entry or of all. */
-export function readChanges(
-  session: Session,
-  { entry, limit }: { entry?: EntryKey; limit: number },
-): Promise<ChangeRow[]> {
-  const where = entry && { section: entry.section, name: entry.name };
-  return withRepositories(session, (_entries, log) => log.find({ where, order: { version: 'DESC' }, take: limit }));
-}
-
-async function withRepositories<Result>(
-  session: Session,
-  work: (entries: Repository<EntryRow>, log: Repository<ChangeRow>) => Promise<Result>,
-): Promise<Result> {
-  const { ChangeEntity, EntryEntity } = await import('./entities');
-  return withOrm(session, { entities: [EntryEntity, ChangeEntity] }, ({ manager }) =>
-    work(manager.getRepository(EntryEntity), manager.getRepository(ChangeEntity)),
+/** The change log, newest first. */
+export function readChanges(database: Queryable, limit: number): Promise<ChangeRow[]> {
+  return database.query<ChangeRow>(
+    `select version, section, name, before, after, source, author, changed_at as "changedAt"
+     from weir.catalog_changes order by version desc, section, name limit $1`,
+    [limit],
   );
 }

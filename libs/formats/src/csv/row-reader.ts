@@ -1,7 +1,7 @@
 import { ByteMap, Bytes, Char, Fault, Field, FieldTable, Kind, looseName, Value } from '@weir/fields';
 import { gatherObject, readJsonInto } from '@weir/json';
 import type { Piece } from '../codec';
-import type { CsvSpec } from './codec';
+import type { CsvSpec } from '../types/csv';
 import { findClosingQuote, withoutLineEnd } from './row-splitter';
 
 const invalid = (message: string): Fault => ({ code: 'invalid_csv', message });

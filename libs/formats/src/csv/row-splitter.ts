@@ -1,6 +1,6 @@
 import { Bytes, Char, Fault, isSpace, skipByteOrderMark } from '@weir/fields';
 import type { Piece, Splitter } from '../codec';
-import type { CsvSpec } from './codec';
+import type { CsvSpec } from '../types/csv';
 
 /** Without this, rows sent one to a message would each be taken for a header and vanish. */
 const NO_ROWS: Fault = {

@@ -2,7 +2,7 @@ import { WeirError } from '@weir/errors';
 import type { Fault } from '@weir/fields';
 import type { RegistrySettings } from '@weir/settings';
 import type { Codec, Piece, Read } from '../codec';
-import { readPlainKey } from '../codecs/plain';
+import { readPlainKey } from '../plain';
 import { RegistryClient } from './client';
 import { Decoders } from './decoders';
 
@@ -20,8 +20,8 @@ const NOT_FRAMED: Fault = {
 const decodersBySettings = new WeakMap<RegistrySettings, Decoders>();
 
 /** Avro, Protobuf and JSON Schema. The registry says which of them an id is, so a key may differ from its value. */
-export function registryCodec(name: string | undefined, registries: Registries): Codec {
-  const decoders = decodersOf(name, registries);
+export function registryCodec({ registry }: { registry?: string }, registries: Registries): Codec {
+  const decoders = decodersOf(registry, registries);
   const read: Read = (table, piece) => {
     if (!isFramed(piece)) return NOT_FRAMED;
     const id = schemaId(piece);

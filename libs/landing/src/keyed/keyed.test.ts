@@ -44,6 +44,13 @@ describe.each([
     expect(await table.rows()).toEqual([{ id: 8, v: 'y', doc: 'long' }]);
   });
 
+  it('keeps the row of a deleted key with onDelete: skip', async () => {
+    const table = await rig(`(id int primary key)`, { onDelete: 'skip' });
+    const landed = await table.landParcels([parcelOf([{ id: 7 }, keyed({ id: 7 }, null)])]);
+    expect(landed).toMatchObject({ stored: 1, skipped: 1 });
+    expect(await table.rows()).toEqual([{ id: 7 }]);
+  });
+
   it('never touches a column that events do not feed, but resets one that they do', async () => {
     const table = await rig(
       `(id int primary key, serial serial, notes text, email text, token text default gen_random_uuid())`,

@@ -1,4 +1,4 @@
-import { isMapping } from '@weir/config';
+import { isMapping, readYaml } from '@weir/config';
 import { WeirError } from '@weir/errors';
 
 /** A connector's settings. It remembers which were read, so that the rest can be listed as not translated. */
@@ -9,12 +9,12 @@ export class ConnectorConfig {
     this.unread = new Set(values.keys());
   }
 
-  /** Takes the REST API's JSON, with or without `config` around it, or a .properties file. */
+  /** Takes the REST API's JSON, with or without `config` around it, Strimzi's KafkaConnector, or a .properties file. */
   static parse(text: string): ConnectorConfig {
     const trimmed = text.trim();
-    return new ConnectorConfig(
-      new Map(trimmed.startsWith('{') ? entriesOfJson(trimmed) : entriesOfProperties(trimmed)),
-    );
+    const isResource = /^kind:\s*KafkaConnector\s*$/m.test(trimmed);
+    const read = trimmed.startsWith('{') ? entriesOfJson : isResource ? entriesOfResource : entriesOfProperties;
+    return new ConnectorConfig(new Map(read(trimmed)));
   }
 
   get(key: string): string | undefined {
@@ -58,6 +58,16 @@ function entriesOfJson(text: string): [string, string][] {
       },
     );
   }
+}
+
+function entriesOfResource(text: string): [string, string][] {
+  const { value, problems } = readYaml(text);
+  if (!isMapping(value)) {
+    throw new WeirError('usage_invalid', `The connector's resource is not valid YAML: ${problems[0]?.message}`);
+  }
+  const { metadata, spec } = value as { metadata?: { name?: string }; spec?: { class?: string; config?: object } };
+  const config = { name: metadata?.name, 'connector.class': spec?.class, ...spec?.config };
+  return Object.entries(config).map(([key, item]) => [key, String(item ?? '')]);
 }
 
 /** As java.util.Properties reads them: `=`, `:` or a space after the key, backslash escapes, and continued lines. */

@@ -35,14 +35,16 @@ export async function examineConnection(
   }
   if (connection.start.kind === 'group' && !hasStarted) {
     const { group } = connection.start;
-    if (await cluster.groupIsActive(group)) {
+    const isActive = await cluster.groupIsActive(group);
+    if (isActive) {
       report(
         'warning',
         `The group ${group} is still active, and Weir will not start until it stops`,
         'Stop its consumers.',
       );
     }
-    if (!(await cluster.groupOffsets(group)).some(({ topic }) => topics.includes(topic))) {
+    // Kafka Connect commits once a minute, and as it stops.
+    if (!isActive && !(await cluster.groupOffsets(group)).some(({ topic }) => topics.includes(topic))) {
       report(
         'error',
         `The group ${group} has no offsets for these topics`,

@@ -71,6 +71,8 @@ describe('the format of a topic', () => {
     [['id;name\r\n1;a\r\n', 'id;name\r\n2;"b;c"\r\n'], { type: 'csv', delimiter: ';', header: true }],
     [['id,name,\r\n1,a,\n  \n2,b,\n'], { type: 'csv', header: true }],
     [['id,n', '1,NA', '2,3'], { type: 'csv', columns: ['id', 'n'], nulls: ['', 'NA'] }],
+    [['id,n,sex\n1,NA,NA\n2,2,MALE'], { type: 'csv', header: true, nulls: ['', 'NA'] }],
+    [['id,n,country\n1,NA,NA\n2,2,FR'], { type: 'csv', header: true }],
     [['id,country\n1,NA\n2,FR'], { type: 'csv', header: true }],
   ])('%j is %j, with an id', async (messages, format) => {
     const { table, connection } = await propose(messages);

@@ -19,7 +19,7 @@ export interface Reading {
 
 const MESSAGES_TO_DETECT = 200;
 const FORMAT_OF_SCHEMA: Record<string, string> = { AVRO: 'avro', PROTOBUF: 'protobuf', JSON: 'json-schema' };
-const NULL_MARKERS = ['NA', 'N/A', 'n/a', 'NULL', 'null', '\\N', '#N/A'];
+export const NULL_MARKERS = ['NA', 'N/A', 'n/a', 'NULL', 'null', '\\N', '#N/A'];
 
 export async function readSource(samples: Sample[], settings: Pick<Settings, 'registries'>): Promise<Reading> {
   const { headerRow, ...guess } = detectFormat(await firstMessages(samples));
@@ -34,9 +34,7 @@ export async function readSource(samples: Sample[], settings: Pick<Settings, 're
   if (format.type === 'csv') {
     const header = headerRow ? (format.columns as string[]) : undefined;
     header?.forEach((name) => bare.fields.find(({ path }) => path[0] === name)?.texts.delete(name));
-    const nulls = NULL_MARKERS.filter((marker) => meansNull(marker, bare.fields));
-    for (const field of bare.fields)
-      for (const marker of nulls) field.sometimesMissing = field.texts.delete(marker) || field.sometimesMissing;
+    const nulls = takeNullMarkers(bare.fields);
     return {
       format: { ...format, ...(nulls.length > 0 && { nulls: ['', ...nulls] }) },
       headerRow: header,
@@ -89,13 +87,25 @@ async function findInRegistries(
   });
 }
 
-/** `NA` is also Namibia. A marker means null only if it never stands among other words. */
+/** Finds the words that mean NULL in CSV, and takes them out of the fields' values. */
+export function takeNullMarkers(fields: FieldProfile[]): string[] {
+  const nulls = NULL_MARKERS.filter((marker) => meansNull(marker, fields));
+  for (const field of fields)
+    for (const marker of nulls) field.sometimesMissing = field.texts.delete(marker) || field.sometimesMissing;
+  return nulls;
+}
+
+/** `NA` is also Namibia. A marker means null only if it stands among numbers or times, and never among such codes. */
 function meansNull(marker: string, fields: FieldProfile[]): boolean {
   const others = fields
     .filter(({ texts }) => texts.has(marker))
     .map((field) => ({ ...field, texts: new Set([...field.texts].filter((text) => !NULL_MARKERS.includes(text))) }))
     .filter(({ texts }) => texts.size > 0);
-  return others.length > 0 && others.every((field) => inferType(field).type !== 'text');
+  const isAlike = (text: string): boolean =>
+    text.length === marker.length && text === text.toUpperCase() && /\p{L}/u.test(text);
+  return (
+    others.some((field) => inferType(field).type !== 'text') && !others.some(({ texts }) => [...texts].some(isAlike))
+  );
 }
 
 function detectEnvelope(fields: FieldProfile[]): Envelope | undefined {

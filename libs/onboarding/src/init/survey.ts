@@ -38,6 +38,8 @@ export interface Survey {
   /** The members of the first message key, if that is an object. */
   keyFields: string[];
   allKeyed: boolean;
+  /** Whether the first message key is text as it stands: not JSON's object or string, and not binary. */
+  hasPlainKey: boolean;
 }
 
 /** Deeper objects, and those with more members, are kept whole as jsonb: their names are likely data. */
@@ -101,6 +103,7 @@ export async function survey(source: Source): Promise<Survey> {
     hasMoreFields: paths.length > MAX_FIELDS,
     keyFields: membersOfKey(firstKey),
     allKeyed,
+    hasPlainKey: /^[^{"\p{Cc}]\P{Cc}*$/u.test(firstKey ?? ''),
   };
 }
 

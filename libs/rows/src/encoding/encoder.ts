@@ -75,7 +75,7 @@ export class RowEncoder {
     const fedBefore = new Set(fed);
     this.layouts = new Layouts(plan, this.columns, (column) => fedBefore.has(column.plan.name));
     const keyColumns = this.columns.filter((column) => column.plan.isKey);
-    this.deletes = new Layout(keyColumns, 'deletes');
+    this.deletes = new Layout(plan.table.onDelete === 'skip' ? [] : keyColumns, 'deletes');
     this.deletedKeys = new DeletedKeys(keyColumns, source.envelope);
   }
 

@@ -3,9 +3,7 @@ import { formatTable, integerArgument, printResult, withContext } from '@weir/cl
 
 export async function printHistory(options: { limit: string; json?: boolean }): Promise<void> {
   const limit = integerArgument('--limit', options.limit, 1);
-  const changes = await withContext(({ database }) =>
-    database.transaction((session) => readChanges(session, { limit })),
-  );
+  const changes = await withContext(({ database }) => readChanges(database, limit));
   printResult(options, changes, () =>
     formatTable(
       ['VERSION', 'WHEN', 'ENTRY', 'CHANGE', 'FROM', 'BY'],

@@ -1,5 +1,3 @@
-import { access, stat } from 'fs/promises';
-import { constants } from 'fs';
 import { CatalogWatcher } from '@weir/catalog';
 import { Context, EXIT, printResult, withContext } from '@weir/cli-kit';
 import { formatProblem, validate } from '@weir/config';
@@ -20,6 +18,7 @@ import { Clusters } from '@weir/reading';
 import { tuneV8 } from '@weir/settings';
 import { StandIn } from '@weir/stages';
 import { z } from 'zod';
+import { checkReadable } from '../../named-file';
 import { waitForTable } from './patience';
 import { clearProgress, showProgress } from './progress-bar';
 import { FileReport, renderReports } from './report';
@@ -42,15 +41,6 @@ export async function ingest(files: string[], options: IngestOptions): Promise<v
   await withContext((context) =>
     withLanding(context, options, (job) => job.run(files, { ...value, type: options.format })),
   );
-}
-
-async function checkReadable(file: string): Promise<void> {
-  const problem = await access(file, constants.R_OK).then(
-    async () => ((await stat(file)).isFile() ? undefined : `${file} is not a regular file`),
-    (error: Error) => error.message,
-  );
-  if (problem)
-    throw new WeirError('usage_invalid', problem, { cure: 'Name files that can be read twice: not folders or pipes.' });
 }
 
 /** Keeps the table landing during `work`, whether or not any service runs. */

@@ -4,12 +4,14 @@ import { examples } from '../../examples';
 export function register(program: Command): void {
   program
     .command('init')
-    .description('write a catalog file from a topic, a JDBC sink or a table')
+    .description('write a catalog file from a topic, a data file, a JDBC sink or a table')
     .option('--topic <name>', 'sample this topic, and infer its format, columns and times')
-    .option('--table <name>', 'with --topic: the table to load; if it exists, the file fits it')
+    .option('--file <path>', 'sample this CSV, JSON, Avro or Parquet file, for `weir ingest`')
+    .option('--each <path>', 'with --file: the array that holds the events, such as $.records')
+    .option('--table <name>', 'the table to load; with --topic, the file fits one that exists')
     .option('--cluster <name>', 'with --topic: one of the clusters in the settings')
-    .option('--sample <count>', 'with --topic: how many records to read', '20000')
-    .option('--from-connect <file>', "translate a JDBC sink's configuration, in JSON or .properties")
+    .option('--sample <count>', 'how many records to read', '20000')
+    .option('--from-connect <file>', "translate a JDBC sink's configuration, in JSON, YAML or .properties")
     .option('--probes <table>', 'propose probes for an existing table')
     .option('-o, --output <file>', 'where to write, or - for stdout', 'weir.yaml')
     .option('--force', 'replace the file if it exists')
@@ -18,6 +20,7 @@ export function register(program: Command): void {
       examples(
         'weir init --topic shop.orders',
         'weir init --topic shop.orders --table sales.orders',
+        'weir init --file orders.csv',
         'weir init --from-connect sink.json',
         'weir init --probes orders -o probes.yaml',
       ),

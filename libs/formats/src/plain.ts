@@ -1,9 +1,9 @@
 import { Char, Kind } from '@weir/fields';
 import { readJson } from '@weir/json';
-import type { Codec, Read } from '../codec';
+import type { Read } from './codec';
 
 /** The whole message is one value, which is both `$` and a field called `value`. */
-function readAs(kind: Kind): Read {
+export function readAs(kind: Kind): Read {
   return (table, { bytes, start, end }) => {
     table.beginEvent();
     table.fill(table.root).setRange(kind, bytes, start, end, false);
@@ -11,9 +11,6 @@ function readAs(kind: Kind): Read {
     return undefined;
   };
 }
-
-export const textCodec: Codec = { read: readAs(Kind.Untyped) };
-export const bytesCodec: Codec = { read: readAs(Kind.Binary) };
 
 /** A key is a JSON object or string if it reads as one. Otherwise it is taken as it stands, so `007` keeps its zeros. */
 export const readPlainKey: Read = (table, { bytes, start, end }) => {

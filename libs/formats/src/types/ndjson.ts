@@ -1,8 +1,13 @@
+import { strict } from '@weir/config';
 import { Bytes, Char, isSpace } from '@weir/fields';
+import { z } from 'zod';
 import type { Codec, Piece, Splitter } from '../codec';
+import { each, gzip, spelling } from '../options';
 import { jsonCodec } from './json';
 
-export const ndjsonCodec: Codec = { read: jsonCodec.read, splitter: () => new LineSplitter() };
+export const options = strict({ type: z.literal('ndjson'), gzip, each, ...spelling });
+
+export const open = (): Codec => ({ read: jsonCodec.read, splitter: () => new LineSplitter() });
 
 /** Gives the lines that are not blank, without the space around them. */
 export class LineSplitter implements Splitter {
