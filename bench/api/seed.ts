@@ -42,12 +42,13 @@ async function fillHistory(client: Client, table: string): Promise<void> {
      where (table_schema, table_name) = ('weir', $1) order by ordinal_position`,
     [table],
   );
+  const isByTable = columns.some(({ name }) => name === 'table_name');
   const histogram = `'${'1234'.padStart(16, '0').repeat(24)}'::numeric`;
   const values = columns.map(({ name, type }) =>
     type === 'numeric' ? histogram : type === 'double precision' ? 'step_s * random()' : name,
   );
   await client.query(
-    `insert into weir.${table} select ${values} from steps${table === 'slot_history' ? '' : ', feeds'} order by at_s`,
+    `insert into weir.${table} select ${values} from steps${isByTable ? ', feeds' : ''} order by at_s`,
   );
 }
 
@@ -92,5 +93,6 @@ export async function seedHistory(client: Client): Promise<void> {
      from weir.catalog_entries where section = 'connections'`,
   );
   for (const family of ['flow', 'batch', 'retry', 'queue', 'slot']) await fillHistory(client, `${family}_history`);
+  for (const family of ['flow', 'batch', 'queue']) await fillHistory(client, `${family}_totals`);
   await client.query('vacuum analyze');
 }

@@ -24,7 +24,10 @@ export interface Failures {
 }
 
 /** The dead letters that still wait and the attempts that failed, by table and code: the largest groups first. */
-export function readFailures(database: Database, scope: Scope & { limit: number }): Promise<Failures> {
+export function readFailures(
+  database: Database,
+  scope: Scope & { kind?: FailureGroup['kind']; limit: number },
+): Promise<Failures> {
   const inScope = scopeSql(scope);
   return HistoryReader.open(database, scope, async ({ session, range, covered }) => {
     const groups = await session.query<FailureGroup & { groups: number }>(
@@ -48,7 +51,7 @@ export function readFailures(database: Database, scope: Scope & { limit: number 
        ), largest as (
          select *, count(*) over () as groups
          from (select 'permanent' as kind, * from permanent union all select 'transient', * from transient) failures
-         order by kind, count desc, table_name, code limit $3
+         where kind = coalesce($4, kind) order by kind, count desc, table_name, code limit $3
        )
        select kind, stage, table_name as "table", connection, code, count, first_at as "firstAt", last_at as "lastAt", groups,
          coalesce(
@@ -56,7 +59,7 @@ export function readFailures(database: Database, scope: Scope & { limit: number 
            (select message from weir.failure_log l where at = last_at and l.code = g.code
               and (l.table_name, l.connection) is not distinct from (g.table_name, g.connection) limit 1)) as sample
        from largest g order by kind, count desc, table_name, code`,
-      [range.fromS, range.toS, scope.limit],
+      [range.fromS, range.toS, scope.limit, scope.kind],
     );
     return { ...covered, groups, omittedGroups: (groups[0]?.groups ?? 0) - groups.length };
   });

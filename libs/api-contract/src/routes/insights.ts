@@ -66,7 +66,7 @@ export const insightRoutes = defineRoutes({
     path: '/api/insights/failures',
     role: 'viewer',
     summary: 'Failures by table and code: dead letters that still wait, and attempts that failed',
-    query: scope.extend({ limit: limit(200, 1000) }),
+    query: scope.extend({ kind: z.enum(['permanent', 'transient']).optional(), limit: limit(200, 1000) }),
     response: z.object({
       ...covered,
       groups: z.array(

@@ -9,6 +9,7 @@ import { insights } from './insights';
 import { droppedSizes } from './dropped-sizes';
 import { starts } from './starts';
 import { exactValues } from './exact-values';
+import { historyTotals } from './history-totals';
 
 /** SQL by migration name. TypeORM orders them by the 13 digits that end each name. A released one never changes. */
 export const MIGRATIONS: Record<string, string> = {
@@ -21,6 +22,7 @@ export const MIGRATIONS: Record<string, string> = {
   Alerts1000000000007: alerts,
   Insights1000000000008: insights,
   DroppedSizes1000000000009: droppedSizes,
+  HistoryTotals1000000000010: historyTotals,
   Starts1000000000020: starts,
   ExactValues1000000000021: exactValues,
 };

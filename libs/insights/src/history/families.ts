@@ -4,6 +4,8 @@ import { histogramOfCounts, histogramOfValue } from './histogram';
 export interface Family {
   /** Absent if its rows are only ever read from the ledger. */
   table?: string;
+  /** Holds the same rows, merged over their keys. */
+  totals?: string;
   /** Each column, with SQL for its value in a row of the source. */
   keys: Record<string, string>;
   sums: Record<string, string>;
@@ -14,6 +16,8 @@ export interface Family {
   pending?(rolledUntil: string): string;
 }
 
+type LoggedFamily = Family & Required<Pick<Family, 'pending'>>;
+
 const same = (...names: string[]): Record<string, string> => Object.fromEntries(names.map((name) => [name, name]));
 const between = (from: string, to: string): string => `greatest(date_part('epoch', ${to} - ${from}) * 1000, 0)`;
 
@@ -22,6 +26,7 @@ const ON_READ = 'received > 0 and dropped >= 0';
 
 export const FLOW: Family = {
   table: 'weir.flow_history',
+  totals: 'weir.flow_totals',
   keys: same('table_name', 'connection'),
   sums: {
     ...same('received', 'stored', 'skipped', 'received_bytes', 'received_blobs', 'discovery_ms'),
@@ -57,8 +62,9 @@ export type BatchDistribution = keyof typeof BATCH_DISTRIBUTIONS;
 const ofDistributions = (suffix: string, sqlOf = (value: string): string => value): Record<string, string> =>
   Object.fromEntries(Object.entries(BATCH_DISTRIBUTIONS).map(([name, value]) => [`${name}_${suffix}`, sqlOf(value)]));
 
-export const BATCH: Required<Family> = {
+export const BATCH: LoggedFamily = {
   table: 'weir.batch_history',
+  totals: 'weir.batch_totals',
   keys: same('table_name'),
   sums: {
     batches: '1',
@@ -83,7 +89,7 @@ export const SEALED: Family = {
   pending: () => 'weir.pending_batches',
 };
 
-export const RETRY: Required<Family> = {
+export const RETRY: LoggedFamily = {
   table: 'weir.retry_history',
   keys: {
     // A connection's failure counts for its table. With several tables it counts for none, rather than many times.
@@ -99,6 +105,7 @@ export const RETRY: Required<Family> = {
 /** Sampled once in each of the finest steps, as is `SLOT`. */
 export const QUEUE: Family = {
   table: 'weir.queue_history',
+  totals: 'weir.queue_totals',
   keys: same('table_name'),
   sums: same('unread', 'open', 'queued', 'leased'),
   maxima: same('unread_age_ms', 'open_age_ms', 'queued_age_ms', 'leased_age_ms', 'watermark_delay_ms'),
@@ -114,6 +121,10 @@ export const SLOT: Family = {
 };
 
 export const FAMILIES = [FLOW, BATCH, RETRY, QUEUE, SLOT];
+
+/** The family as its totals hold it, if it has any. */
+export const totalsOf = (family: Family): Family | undefined =>
+  family.totals === undefined ? undefined : { ...family, table: family.totals, totals: undefined, keys: {} };
 
 export const valueColumns = ({ sums, maxima }: Family): string[] => [...Object.keys(sums), ...Object.keys(maxima)];
 

@@ -43,6 +43,10 @@ async function expectLedgerFigures() {
     expect(breakdown.groups).toEqual(ledger);
     const { groups } = await readSeries(database, { ...question, fromMs: breakdown.fromMs, limit: 1 });
     expect(total(groups[0].values.stored)).toBe(breakdown.total.stored);
+
+    const ofAll = await readBreakdown(database, { ...question, schema: undefined, by: 'schema' });
+    for (const measure of question.measures)
+      expect(ofAll.total[measure]).toBe(total(ofAll.groups.map(({ values }) => values[measure])));
   }
 }
 

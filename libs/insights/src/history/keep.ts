@@ -1,6 +1,18 @@
 import type { Queryable } from '@weir/database';
 import { QUEUES, SLOTS } from '../now/queues';
-import { BATCH, FAMILIES, Family, FLOW, mergeSql, QUEUE, RETRY, SLOT, sourceSql, valueColumns } from './families';
+import {
+  BATCH,
+  FAMILIES,
+  Family,
+  FLOW,
+  mergeSql,
+  QUEUE,
+  RETRY,
+  SLOT,
+  sourceSql,
+  totalsOf,
+  valueColumns,
+} from './families';
 import { floorTo, readTiers, Tier } from './tiers';
 
 /** A log row is stamped just before its commit. This outlasts the lease of a landing that freezes in between. */
@@ -29,8 +41,16 @@ export async function keepHistory(session: Queryable): Promise<void> {
   await prune(session, tiers, nowS);
 }
 
-/** SQL that merges rows by step and keys, and adds them to the history. */
-function appendSql(family: Family, rows: string, stepS: number | string): string {
+/** SQL that adds rows to the history and to its totals. `before` are the `with` queries that the rows come from. */
+function appendSql(family: Family, rows: string, stepS: number | string, before: string[] = []): string {
+  const totals = totalsOf(family);
+  const insert = insertSql(family, rows, stepS);
+  const queries = [...before, `added as (${insert} returning *)`];
+  return `with ${queries} ${totals ? insertSql(totals, 'table added', 'step_s') : 'select'}`;
+}
+
+/** SQL that merges rows by step and keys, and stores them. */
+function insertSql(family: Family, rows: string, stepS: number | string): string {
   const keys = Object.keys(family.keys);
   const values = valueColumns(family);
   const groups = [`${stepS}::integer`, `at_s / ${stepS} * ${stepS}`, ...keys];
@@ -43,7 +63,7 @@ function appendSql(family: Family, rows: string, stepS: number | string): string
 async function takeInDeltas(session: Queryable, finest: Tier): Promise<void> {
   const rows = `select * from (${sourceSql(FLOW, 'taken')}) deltas
     join weir.history_tiers on step_s = ${finest.stepS} or at_s < rolled_until_s`;
-  await session.query(`with taken as (delete from weir.folded_deltas returning *) ${appendSql(FLOW, rows, 'step_s')}`);
+  await session.query(appendSql(FLOW, rows, 'step_s', ['taken as (delete from weir.folded_deltas returning *)']));
 }
 
 async function takeInLogs(session: Queryable, finest: Tier, untilS: number): Promise<void> {
@@ -72,7 +92,8 @@ async function prune(session: Queryable, tiers: Tier[], nowS: number): Promise<v
   const expired = tiers.map(({ stepS, keptS }) => `step_s = ${stepS} and at_s < ${Math.floor(nowS - keptS)}`);
   // Most rows are old and many are fine, so the planner expects many that are both, and would read whole tables.
   await session.query('set local enable_seqscan = off');
-  await session.query(FAMILIES.map(({ table }) => `delete from ${table} where ${expired.join(' or ')}`).join(';'));
+  const tables = FAMILIES.flatMap(({ table, totals }) => (totals ? [table, totals] : [table]));
+  await session.query(tables.map((table) => `delete from ${table} where ${expired.join(' or ')}`).join(';'));
 }
 
 async function advance(session: Queryable, tier: Tier, untilS: number): Promise<void> {

@@ -2,7 +2,7 @@ import type { Measure } from '@weir/api-contract';
 import { groupBy } from '@weir/collections';
 import { Database, Queryable, quoteLiteral } from '@weir/database';
 import { WeirError } from '@weir/errors';
-import { Family, mergeSql, SLOT, sourceSql } from './families';
+import { Family, mergeSql, SLOT, sourceSql, totalsOf } from './families';
 import { FORMULAS, Merged } from './formulas';
 import { AskedRange, chooseRange, cover, readTiers, Stretch, Tiers } from './tiers';
 
@@ -35,13 +35,15 @@ const DIMENSION_SQL: Record<Dimension, string> = {
   connection: 'connection',
 };
 
+const EVERY_ROW = 'true';
+
 /** SQL for the rows in a scope, whatever their time. */
 export function scopeSql(scope: Scope): string {
   const conditions = Object.entries(DIMENSION_SQL).flatMap(([dimension, sql]) => {
     const name = scope[dimension as Dimension];
     return name === undefined ? [] : `${sql} = ${quoteLiteral(name)}`;
   });
-  return conditions.join(' and ') || 'true';
+  return conditions.join(' and ') || EVERY_ROW;
 }
 
 /** Reads one range of the history, and the ledger's rows that it does not hold yet, in one snapshot. */
@@ -98,9 +100,11 @@ export class HistoryReader {
     const name = split.by && family !== SLOT ? DIMENSION_SQL[split.by] : `''::text`;
     const chosen = split.names ? `${name} = any(array[${split.names.map(quoteLiteral)}]::text[])` : 'true';
     const merged = columns.map((column) => `${mergeSql(family, column)} as ${column}`);
+    const isOfAll = !split.by && scopeSql(this.scope) === EVERY_ROW;
+    const source = (isOfAll && totalsOf(family)) || family;
     return this.session.query<MergedRow>(
       `select ${name} as name, ${split.stepped ? `at_s / ${stepS} * ${stepS}` : '0::bigint'} as at_s, ${merged}
-       from (${this.rowsSql(family, columns, split)}) measured
+       from (${this.rowsSql(source, columns, split)}) measured
        where ${family === SLOT ? 'true' : `${scopeSql(this.scope)} and ${chosen}`} group by 1, 2`,
     );
   }

@@ -89,8 +89,8 @@ const COLUMNS: Column<Failure>[] = [
 ];
 
 export function FailureList({ scope }: { scope: Scope }): JSX.Element {
-  const query = useRangedApi('failures', scope);
   const [kind, setKind] = useChoice('kind', KINDS);
+  const query = useRangedApi('failures', { ...scope, kind: kind === 'all' ? undefined : kind });
   const omitted = query.data?.omittedGroups ?? 0;
   return (
     <Card
@@ -111,7 +111,7 @@ export function FailureList({ scope }: { scope: Scope }): JSX.Element {
           <Table
             stacks
             label="Failures"
-            rows={groups.filter((group) => kind === 'all' || group.kind === kind)}
+            rows={groups}
             columns={COLUMNS}
             rowKey={(group) => [group.kind, group.stage, group.table, group.connection, group.code].join()}
             firstRows={10}
