@@ -58,6 +58,7 @@ it('reports drops by line, and keeps their bytes', async () => {
 
 it.each([
   ['JSON that breaks after its first blob', () => `[${`{"id":1,"pad":"${'x'.repeat(999)}"},`.repeat(3000)}{`, {}, 400],
+  ['a wrapper without `each`', () => '{"records":[{"id":1}]}', {}, 400],
   ['a body over the limit', () => Buffer.alloc(33 * 2 ** 20, ' '), {}, 413],
   ['a gzip bomb', () => Buffer.concat(Array(500).fill(gzipSync(Buffer.alloc(2 ** 23, ' ')))), {}, 413],
   ['plain text', () => '{"id":1}', { 'content-type': 'text/plain' }, 415],

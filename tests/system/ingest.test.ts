@@ -85,6 +85,9 @@ it('reports drops by line, and lands the same bytes once unless told otherwise',
   ]);
   await ingest('drops', 'one.csv', '--again');
   expect(await weir.account('drops')).toMatchObject({ received: 4, stored: 2, dropped: 2 });
+  await weir.query('alter table drops alter order_id type text');
+  expect(await weir.weir(['dead-letters', 'replay', '--table', 'drops'])).toMatchObject({ code: 0 });
+  expect(await weir.account('drops')).toMatchObject({ received: 4, stored: 4, dropped: 0 });
 });
 
 it('refuses a wrapper or a stranger rather than store a row of NULLs', async () => {

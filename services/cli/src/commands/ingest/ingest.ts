@@ -1,5 +1,5 @@
 import { CatalogWatcher } from '@weir/catalog';
-import { Context, EXIT, printResult, withContext } from '@weir/cli-kit';
+import { EXIT, printResult, withContext } from '@weir/cli-kit';
 import { formatProblem, validate } from '@weir/config';
 import { WeirError } from '@weir/errors';
 import { digestOf, FileType, withLocalFile } from '@weir/files';
@@ -14,12 +14,9 @@ import {
   ReadOptions,
   readOptionsSchema,
 } from '@weir/intake';
-import { Clusters } from '@weir/reading';
-import { tuneV8 } from '@weir/settings';
-import { StandIn } from '@weir/stages';
 import { z } from 'zod';
+import { waitForTable, withLanding } from '../../landing';
 import { checkReadable } from '../../named-file';
-import { waitForTable } from './patience';
 import { clearProgress, showProgress } from './progress-bar';
 import { FileReport, renderReports } from './report';
 
@@ -37,30 +34,13 @@ export async function ingest(files: string[], options: IngestOptions): Promise<v
   if (!value)
     throw new WeirError('usage_invalid', problems.map((problem) => `--${formatProblem(problem).trim()}`).join('\n'));
   for (const file of files) await checkReadable(file);
-  tuneV8();
-  await withContext((context) =>
-    withLanding(context, options, (job) => job.run(files, { ...value, type: options.format })),
-  );
-}
-
-/** Keeps the table landing during `work`, whether or not any service runs. */
-async function withLanding(
-  { database, settings }: Context,
-  options: IngestOptions,
-  work: (job: Job) => Promise<void>,
-): Promise<void> {
-  const catalog = new CatalogWatcher(database);
-  const intake = new Intake(database, catalog);
-  const { name } = await intake.table(options.table);
-  const clusters = new Clusters(settings);
-  const stopping = new AbortController();
-  const landing = new StandIn(name, database, catalog, clusters, settings).run(stopping.signal);
-  try {
-    await Promise.race([landing, work(new Job(intake, { ...options, table: name }))]);
-  } finally {
-    stopping.abort();
-    await landing.finally(() => clusters.close());
-  }
+  await withContext(async (context) => {
+    const catalog = new CatalogWatcher(context.database);
+    const intake = new Intake(context.database, catalog);
+    const { name } = await intake.table(options.table);
+    const job = new Job(intake, { ...options, table: name });
+    await withLanding(context, catalog, [name], () => job.run(files, { ...value, type: options.format }));
+  });
 }
 
 class Job {

@@ -1,8 +1,13 @@
 import { once } from 'events';
+import { CatalogWatcher } from '@weir/catalog';
 import { colors, confirm, EXIT, formatTable, integerArgument, plain, printResult, timeArgument } from '@weir/cli-kit';
 import { sum } from '@weir/collections';
+import { dispatchState } from '@weir/ledger';
 import {
   Bytes,
+  connectionsOf,
+  Operator,
+  Replayed,
   groupLetters,
   Letter,
   LetterFilter,
@@ -60,8 +65,28 @@ export function exportAll(options: Options): Promise<void> {
   });
 }
 
+/** A table that no topic feeds may be one of `weir ingest`, with no service to land what is replayed. */
+async function replayAndLand(operator: Operator, options: Options & { overwrite?: boolean }): Promise<Replayed> {
+  const { database } = operator;
+  const replayAll = (): Promise<Replayed> => replayLetters(operator, filterOf(options), options);
+  if (options.dryRun || (await dispatchState(database)).slots > 0) return replayAll();
+  const named = new Set((await groupLetters(operator, filterOf(options))).flatMap(({ table }) => table ?? []));
+  const tables = [...named].filter((table) => connectionsOf(operator.catalog, table).length === 0);
+  const { waitForTable, withLanding } = await import('../../landing');
+  const catalog = new CatalogWatcher(database);
+  await catalog.refresh();
+  return withLanding(operator, catalog, tables, async () => {
+    const [replayed, startedAtMs] = [await replayAll(), Date.now()];
+    for (const table of tables) {
+      const waiting = 'select from weir.blobs where table_name = $1 limit 1';
+      while ((await database.query(waiting, [table])).length > 0) await waitForTable(database, table, startedAtMs);
+    }
+    return replayed;
+  });
+}
+
 export async function replay(options: Options & { overwrite?: boolean }): Promise<void> {
-  const replayed = await withOperator((operator) => replayLetters(operator, filterOf(options), options));
+  const replayed = await withOperator((operator) => replayAndLand(operator, options));
   printResult(options, replayed, ({ letters, inFlight, remaining }) => {
     if (options.dryRun) return `This would replay ${counted(letters, 'dead letter')}.`;
     const rest = remaining > 0 ? ` ${remaining} remain, because their table is not landing: see \`weir why\`.` : '';
