@@ -12,6 +12,7 @@ import { PartitionReader } from './partition-reader';
 import { openPositions, retirePositions } from './positions';
 import { ReadMetrics } from './read.metrics';
 import { ShareService } from './share.service';
+import { MAX_SLOWING, slowingFor } from './slowing';
 import { Source, SourceService } from './source.service';
 import { Stager } from './stager';
 
@@ -38,13 +39,13 @@ export class AssignmentService {
     stager: Stager,
   ) {
     this.laneParts = { database, catalog, gates, inspector, stager };
-    const loop = loops.every('assign partitions', RECONCILE_EVERY_MS, () => this.reconcile());
+    const loop = loops.every('assign partitions', RECONCILE_EVERY_MS * MAX_SLOWING, () => this.reconcile());
     sources.onChange(() => loop.wake());
     share.membership.onChange(() => loop.wake());
     gates.onOpen(() => this.lanes.forEach((lane) => lane.loop.wake()));
   }
 
-  private async reconcile(): Promise<number | undefined> {
+  private async reconcile(): Promise<number> {
     this.share.membership.start();
     const { current: sources, listed } = this.sources;
     // Read first, since a start is stored with its positions: whichever start is seen, its positions are seen too.
@@ -65,7 +66,7 @@ export class AssignmentService {
       [...stored.values()].filter((position) => this.share.owns(position)),
       (position) => !this.readers.has(partitionKey(position)) && this.sources.lacks(position),
     );
-    return undefined;
+    return RECONCILE_EVERY_MS * slowingFor(stored.size);
   }
 
   /** Also drops each claim that the ledger contradicts: after a seek, a takeover, or a failover that lost commits. */

@@ -9,6 +9,7 @@ import { idleMsOf, tablesOf } from '@weir/sorting';
 import type { GateService } from './gate.service';
 import { Answer, hasRecords, LogInspector } from './log-inspector';
 import type { PartitionReader } from './partition-reader';
+import { slowingFor } from './slowing';
 import type { ReadAdvance, Stager } from './stager';
 
 /** Also how long a partition that has been resumed can wait for its first fetch. */
@@ -16,12 +17,6 @@ export const FETCH_WAIT_MS = 250;
 const FETCH_BYTES = 8 * 1024 * 1024;
 const PARTITION_BYTES = 4 * 1024 * 1024;
 const LINGER_MS = 50;
-/**
- * A fetch names every partition, however few have news. Past this many, the waits between fetches grow in step, up to
- * fourfold, so that their cost does not. A waiting fetch still returns as soon as a record arrives.
- */
-const FEW_PARTITIONS = 250;
-const MAX_SLOWING = 4;
 const IDLENESS_EVERY_MS = 500;
 
 export interface LaneParts {
@@ -57,8 +52,9 @@ export class Lane {
     }
   }
 
+  /** A waiting fetch still returns as soon as a record arrives. */
   private get slowing(): number {
-    return Math.min(Math.ceil(this.readers.length / FEW_PARTITIONS), MAX_SLOWING);
+    return slowingFor(this.readers.length);
   }
 
   private async read(due: PartitionReader[]): Promise<number> {
