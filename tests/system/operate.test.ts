@@ -131,6 +131,22 @@ it('refuses to replay over the newer rows of a keyed table', async () => {
   expect(await json('dead-letters', 'replay', '--table', table, '--overwrite')).toMatchObject({ letters: 1 });
 });
 
+it('replays a tombstone as a delete, but only on demand, since no version holds it back', async () => {
+  const columns = { id: 'integer', at: 'integer' };
+  const { table } = await feed([{ key: '3000000000', value: null }], {
+    table: { columns, key: ['id'], version: 'at' },
+  });
+  await weir.landed(table, 1);
+  expect(await weir.weir(['dead-letters', 'replay', '--table', table])).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining('replayed delete'),
+  });
+  await weir.query(`alter table ${table} alter id type bigint; insert into ${table} values (3000000000, 1)`);
+  await json('dead-letters', 'replay', '--table', table, '--overwrite');
+  expect(await weir.landed(table, 1)).toMatchObject({ stored: 1, dropped: 0 });
+  expect(await ids(table)).toEqual([]);
+});
+
 it('pauses, says why and how long that can last, seeks, and resumes', async () => {
   const { table, connection, topic } = await feed(events(0, 3), { config: { 'retention.ms': 7_200_000 } });
   await weir.landed(table, 3);

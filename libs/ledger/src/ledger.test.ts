@@ -98,11 +98,15 @@ it('reclaims landed bodies that an old snapshot keeps from vacuum, and keeps tho
     await database.query('vacuum weir.bodies');
     expect(await size()).toBeGreaterThan(5_000_000);
 
+    const whileDumping = () => reclaimBodies(database, 1_000_000);
+    expect(await database.transaction(whileDumping, { settings: { application_name: 'pg_dump' } })).toBe(false);
     expect(await reclaimBodies(database, 1_000_000)).toBe(true);
     expect(await size()).toBeLessThan(300_000);
     expect(await reclaimBodies(database, 1_000_000)).toBe(false);
     const bodies = await database.transaction((landing) => takeBodies(landing, [waiting]));
     expect(unpackBody(bodies.get(waiting)).equals(run.bytes)).toBe(true);
+    // A snapshot from before the TRUNCATE has the waiting body too.
+    expect(await session.query('select blob_id from weir.bodies')).toEqual([{ blob_id: waiting }]);
   };
   await database.transaction(holdsOldSnapshot, { isolation: 'repeatable read' });
 });

@@ -23,6 +23,7 @@ export interface Fence extends PartitionId {
 
 /** What the last record batch that was read says of the log it was in. */
 export interface LogTrace extends LogIdentity {
+  /** Null too if compaction had changed that batch. */
   lastChecksum: number | null;
 }
 

@@ -1,7 +1,7 @@
 export { followBacklog } from './backlog';
 export { blockage, roomInEvents } from './blockage';
 export { Clusters } from './clusters';
-export { lastBatchOf } from './last-batch';
+export { lastBatchDiffers, lastBatchOf } from './last-batch';
 export { judgeLog, rewrittenLog, tombstonesAtRisk } from './log-verdict';
 export type { LogFacts } from './log-verdict';
 export { mirrorGroup, readersGroup } from './groups';

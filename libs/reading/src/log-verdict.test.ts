@@ -1,4 +1,7 @@
+import { cutRun, RunWriter } from '@weir/records';
+import { recordBatch } from '../../../tests/support/record-batches';
 import { followBacklog } from './backlog';
+import { lastBatchDiffers, lastBatchOf } from './last-batch';
 import { judgeLog, tombstonesAtRisk } from './log-verdict';
 import { startOf } from './start';
 
@@ -85,4 +88,19 @@ it.each([
 ])('starts a topic that %s', (_, topic, start) => {
   const applied = [{ pattern: '^(?:shop.*)$', topics: ['shop.old'], latest: true, appliedAtMs: 7 }];
   expect(startOf(topic, { kind: 'latest' }, applied)).toEqual(start);
+});
+
+it("tells another batch from the log cleaner's work", async () => {
+  const runOf = async (values) => cutRun(await recordBatch(values), 0, []);
+  const read = await runOf(['a', 'b']);
+  const at = { nextOffset: 2, ...lastBatchOf(read, 2) };
+  expect(lastBatchDiffers(read, at)).toBe(false);
+  expect(lastBatchDiffers(await runOf(['c', 'd']), at)).toBe(true);
+
+  const writer = new RunWriter();
+  for (const offset of [0, 2]) writer.append({ offset, timestampMs: 0, value: 'a' });
+  const thinned = writer.finish();
+  expect(lastBatchDiffers(thinned, at)).toBe(false);
+  expect(lastBatchOf(thinned, 2).lastChecksum).toBeNull();
+  expect(lastBatchDiffers({ ...read, bytes: Buffer.alloc(0) }, at)).toBe(false);
 });

@@ -292,3 +292,13 @@ it.each([
   }
   expect(found.sort()).toEqual((await sort(messages)).outcomes);
 });
+
+it.each([
+  [{ min: 1e18 }, ['1000000000000000000', '1.0e18', '1000000000000000001'], ['999999999999999999', '"many"']],
+  [{ max: -0.1 }, ['-0.10', '-0.10000000000000000001'], ['-0.09999999999999999999']],
+  [{ max: 0 }, ['-0.0', '-1e-400'], ['1e-400']],
+])('compares numbers with %j by all their digits', async (bound, passing, failing) => {
+  const { sort } = setUp({ where: { from: '$.n', ...bound } });
+  const { outcomes } = await sort([...passing, ...failing].map((n) => event(`{"n":${n}}`)));
+  expect(outcomes).toEqual(passing.map((_, offset) => `${offset}.0 orders lands`));
+});

@@ -45,6 +45,16 @@ export class WindowQuery {
     this.table = quoteTable(spec.table);
   }
 
+  /** A text that is the same for the rows of one group. Where equal values can be spelt apart, their hashes stand in. */
+  get groupKey(): string {
+    const parts = this.spec.groupBy.map((name, index) =>
+      this.form.respeltGroups.includes(name)
+        ? `hash_array_extended(array[${this.groups[index]}], 1)`
+        : this.groups[index],
+    );
+    return `row(${parts.join(', ')})::text`;
+  }
+
   /** The rows of a span that pass `where`. */
   rowsSql(span: Span, columns = '*'): string {
     const filter = this.spec.where ? ` and ${enclose(this.spec.where)}` : '';
@@ -121,17 +131,34 @@ export class WindowQuery {
 export interface QueryForm {
   /** `having` speaks of the selections by name (`revenue > 100`), which SQL's own HAVING cannot. */
   havingUsesNames: boolean;
+  /** The columns in which equal values can have different texts, as `1.0` and `1.00` do. */
+  respeltGroups: string[];
 }
 
 export interface QueryShape extends QueryForm {
   columns: TextColumn[];
 }
 
+/** Looks through domains and arrays. A modifier fixes the spelling of `numeric` and `char`. */
+const RESPELT_COLUMNS = `
+  with recursive types (name, oid, modifier, collation_oid) as (
+    select attname, atttypid, atttypmod, attcollation from pg_attribute where attrelid = to_regclass($1) and attnum > 0
+    union all
+    select name, greatest(typbasetype, typelem), greatest(modifier, typtypmod), collation_oid
+    from types join pg_type using (oid) where typtype = 'd' or typcategory = 'A'
+  )
+  select distinct name from types join pg_type using (oid)
+  where typname in ('float4', 'float8', 'interval', 'jsonb', 'numrange', 'citext')
+    or typname in ('numeric', 'bpchar') and modifier < 0
+    or collation_oid in (select oid from pg_collation where not collisdeterministic)`;
+
 export async function describeQuery(reader: Reader, spec: WindowSpec, metricTime: string): Promise<QueryShape> {
-  const describe = async (form: QueryForm): Promise<QueryShape> => ({
-    ...form,
-    columns: await new WindowQuery(reader, spec, metricTime, form).columns(),
-  });
+  const { rows } = await reader.query(RESPELT_COLUMNS, [quoteTable(spec.table)]);
+  const respeltGroups = rows.map(([name]) => name as string);
+  const describe = async ({ havingUsesNames }: Pick<QueryForm, 'havingUsesNames'>): Promise<QueryShape> => {
+    const form = { havingUsesNames, respeltGroups };
+    return { ...form, columns: await new WindowQuery(reader, spec, metricTime, form).columns() };
+  };
   try {
     return await describe({ havingUsesNames: false });
   } catch (error) {

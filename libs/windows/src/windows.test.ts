@@ -121,7 +121,7 @@ describe('every kind of window equals a brute-force computation', () => {
     [{ hopping: { size: '25s', hop: '10s' } }],
     [{ hopping: { size: '4s', hop: '10s' }, closed: 'end' }],
     [{ sliding: '15s' }],
-    [{ sliding: '15s', select: { events: 'count(*)', total: 'sum(value + 0)' } }],
+    [{ sliding: '15s', select: { events: 'count(*)', total: 'sum(abs(value))' } }],
     [{ session: { gap: '8s' } }],
     [{ session: { gap: '12s', max: '20s' } }],
     [{ session: { gap: '6s', max: '15s' }, closed: 'end' }],
@@ -312,6 +312,35 @@ describe('a definition', () => {
     ]);
   });
 
+  it('refuses at once to aggregate each of many dense windows anew', async () => {
+    const world = await open({ sliding: '10s', select: { spread: 'stddev(value)' } });
+    await world.insert(Array.from({ length: 5_001 }, () => ({ timeMs: T0 })));
+    await expect(previewWindow(userSql, world.define(), T0, T0 + HOUR, 10)).rejects.toMatchObject({
+      code: 'window_failed',
+      cure: expect.stringContaining('hopping'),
+    });
+  });
+
+  it.each([
+    ['numeric', ['1.0', '1.00', '2']],
+    ['float8', ['0', '-0', '2']],
+    ['interval', ['1 day', '24:00', '2 days']],
+    ['jsonb', ['[1.0]', '[1]', '[2]']],
+  ])('puts equal groups of %s in one session, however they are spelt', async (type, groups) => {
+    const world = await open({ session: { gap: '5s' } });
+    await database.query(`alter table ${world.table} alter "group" type ${type} using null`);
+    await world.change(
+      `insert into ${world.table} (at, "group")
+       select $1::timestamptz + n * interval '1 s', text::${type} from unnest($2::text[]) with ordinality g (text, n)`,
+      [new Date(T0), groups],
+    );
+    await world.completeUntil(T0 + HOUR);
+    expect(await world.results()).toEqual([
+      [1, 7, 2, 1],
+      [3, 8, 1, 1],
+    ]);
+  });
+
   it('slides plain aggregates of every type to the values and types of the general way', async () => {
     const world = await open({ sliding: '7s' });
     await world.insert(
@@ -327,12 +356,13 @@ describe('a definition', () => {
         length = value * interval '1 min', doc = to_json(value)`);
     const calls = ['value', 'exact', 'single', 'double', 'length']
       .flatMap((column) => ['count', 'sum', 'avg', 'min', 'max'].map((name) => `${name}(${column})`))
-      .concat('count(doc)', 'sum(value) / count(*)');
+      .concat('count(doc)', 'sum(value) / count(*)', 'avg(value + exact)', 'sum(case when value > 9 then 1 end)')
+      .concat(`count(*) filter (where "group" = 'a')`, 'max(100 / value) filter (where value <> 0)');
     const rowsOf = async (rewrite) => {
       const select = Object.fromEntries(calls.map((sql, index) => [`a${index}`, rewrite(sql)]));
       return (await previewWindow(userSql, world.define({ select }), T0, T0 + HOUR, 1000)).rows;
     };
-    const general = await rowsOf((sql) => sql.replace(')', ') filter (where true)'));
+    const general = await rowsOf((sql) => `(array[${sql}])[1]`);
     expect(general.length).toBeGreaterThan(50);
     expect(await rowsOf((sql) => sql)).toEqual(general);
   });

@@ -3,7 +3,7 @@ import { CatalogWatcher } from '@weir/catalog';
 import { WeirError } from '@weir/errors';
 import { Fetched, KafkaCluster, orThrow, Outcome, TopicDescription } from '@weir/kafka';
 import type { Halt, LogIdentity } from '@weir/ledger';
-import { judgeLog, lastBatchOf, offsetsAt, rewrittenLog, tombstonesAtRisk } from '@weir/reading';
+import { judgeLog, lastBatchDiffers, offsetsAt, rewrittenLog, tombstonesAtRisk } from '@weir/reading';
 import { tablesOf } from '@weir/sorting';
 import type { Claim, PartitionReader } from './partition-reader';
 
@@ -76,21 +76,21 @@ export class LogInspector {
 
 /**
  * A sole replica can lose its unsynced end in a power cut and come back in the same leader epoch. So after a silence,
- * the first new records count only if the batch before them is still the one that was read. Compaction changes batches.
+ * the first new records count only if the batch before them is still the one that was read.
  */
 async function checkLastBatch(answer: Answer): Promise<Halt | undefined> {
   const { reader, claim, outcome } = answer;
   if ('fault' in outcome) return undefined;
-  const { cluster, config } = reader.placement;
+  const { cluster } = reader.placement;
   const { topic, partition, nextOffset, lastChecksum } = claim.position;
   const watched = Date.now() - (claim.watchedUntilMs ?? 0) < SHORT_SILENCE_MS;
-  if (!watched && lastChecksum !== null && config?.compacted === false && outcome.logStartOffset < nextOffset) {
+  if (!watched && lastChecksum !== null && outcome.logStartOffset < nextOffset) {
     if (!hasRecords(answer)) return undefined;
     const last = await cluster.fetchRange(topic, partition, nextOffset - 1, nextOffset, 1).catch((error: Error) => {
       // If retention has just taken it, the next fetch will say so.
       throw new WeirError('kafka_error', error.message);
     });
-    if (lastBatchOf(last, nextOffset).lastChecksum !== lastChecksum) return rewrittenLog(claim.position);
+    if (lastBatchDiffers(last, claim.position)) return rewrittenLog(claim.position);
   }
   claim.watchedUntilMs = Date.now();
   return undefined;

@@ -54,7 +54,7 @@ export class EventWalk {
       timestampMs: record.timestampMs,
       key: copy(record.key()),
       headers: record.headers().map(({ name, value }) => ({ name, value: copy(value) })),
-      payload: copy(event.payload()),
+      payload: event.tombstone ? null : copy(event.payload()),
       assignedUs: this.verdicts.assignedUs,
     };
   }

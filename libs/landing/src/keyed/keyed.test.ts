@@ -51,6 +51,19 @@ describe.each([
     expect(await table.rows()).toEqual([{ id: 7 }]);
   });
 
+  it('drops an insert that lacks a value which change capture could not read', async () => {
+    const table = await rig(`(id int primary key, v text, doc text)`);
+    const change = (id, doc = '__debezium_unavailable_value') => ({
+      op: 'u',
+      before: null,
+      after: { id, v: 'v', doc },
+    });
+    const land = (messages) => table.landParcels([parcelOf(messages, { envelope: 'debezium' })]);
+    expect(dropsOf(await land([change(1)]))).toEqual([[0, 'value_refused', 'doc']]);
+    expect(dropsOf(await land([change(2), change(2, 'long'), change(2)]))).toEqual([[0, 'value_refused', 'doc']]);
+    expect(await table.rows()).toEqual([{ id: 2, v: 'v', doc: 'long' }]);
+  });
+
   it('never touches a column that events do not feed, but resets one that they do', async () => {
     const table = await rig(
       `(id int primary key, serial serial, notes text, email text, token text default gen_random_uuid())`,

@@ -17,6 +17,7 @@ export function areOverwrites(target: Target, parts: Part[]): boolean {
   return (
     parts.length === 1 &&
     part.kind === 'rows' &&
+    !part.unavailable?.length &&
     hasIntegerKey(target, part) &&
     part.columns.length > 1 &&
     part.columns.every((column) => !isConverted(column) && (column === key[0] || target.isUpdatable(column))) &&

@@ -1,10 +1,12 @@
-import { quoteIdentifier } from '@weir/database';
-import type { Layout } from '../rows/part';
-import type { KeyPart } from '../table/constraints';
+import { quoteIdentifier, quoteLiteral } from '@weir/database';
+import type { Layout, Part } from '../rows/part';
+import type { Constraints, KeyPart } from '../table/constraints';
 import type { Target } from '../table/target';
-import { COUNT_ROWS, RowProgram } from '../write/in-order';
+import type { WriteContext } from '../write/context';
+import { ADDRESS_SLOTS, COUNT_ROWS, RowProgram } from '../write/in-order';
 import { insertStatement } from '../write/insert';
 import { sameKey, storedSecond } from '../write/look-up';
+import { unavailableRefusal } from '../write/row-tests';
 import { comparedValue, stagedValue } from '../write/staging';
 
 /** The SET list for the staged row `s`. Empty if the row has nothing but its key. */
@@ -33,26 +35,50 @@ const NOTE_OLD_TIME = 'old_seconds[cardinality(old_seconds) + 1] := stored_secon
  * What one event does to a keyed table. It looks before it inserts, because INSERT ... ON CONFLICT alone tests NOT NULL
  * and checks on a row that lacks the columns which the update would keep, and spends a number of every sequence.
  */
-export function upsertProgram(target: Target, key: KeyPart[]): RowProgram {
+export function upsertProgram(
+  { target, takesCopy }: WriteContext,
+  { hasLocalRules }: Constraints,
+  key: KeyPart[],
+): RowProgram {
   const table = `${target.sqlName} t`;
-  const find = (outdated: string): string =>
-    `select ${storedSecond(target)}, ${outdated} into stored_second, outdated from ${table} where ${sameKey(
-      target,
-      key,
-    )};`;
+  // Rules may forbid RETURNING, and an address is unique only within one partition or child.
+  const remembers = takesCopy && !target.shape.partitioning && !hasLocalRules;
+  const find = (where: string): string =>
+    `select ${storedSecond(target)}, ${isOutdated(target)} into stored_second, outdated from ${table} where ${where};`;
+  const atAddress = `t.ctid = weir_address and (${sameKey(target, key)}) is true`;
+  // The index leads through every version that this transaction has made of a row, and a busy key has thousands.
+  // So each update leaves its row's address under the key's hash. IS TRUE keeps the planner from that index.
+  const recall = `weir_slot := 1 + (hashtext(concat(${target.key.map(({ index }) => `s.c${index}`)})) & ${
+    ADDRESS_SLOTS - 1
+  });
+    weir_address := weir_addresses[weir_slot];
+    if weir_address is not null then ${find(atAddress)} if not found then weir_address := null; end if; end if;`;
   return (part) => {
     if (part.kind === 'deletes') {
       return `delete from ${table} where ${sameKey(target, key)} returning ${storedSecond(target)} into stored_second;
         ${COUNT_ROWS} ${NOTE_OLD_TIME}`;
     }
     const set = assignments(target, part);
-    const update = set && `update ${table} set ${set} where ${replaces(target, key)}; ${COUNT_ROWS} ${NOTE_OLD_TIME}`;
-    return `${find(isOutdated(target))}
+    const update = (where: string): string =>
+      `update ${table} set ${set} where ${where} ${
+        remembers ? 'returning t.ctid into weir_address' : ''
+      }; ${COUNT_ROWS}`;
+    const updateFound = `if weir_address is null then ${update(replaces(target, key))} else ${update(atAddress)} end if;
+      ${remembers ? 'weir_addresses[weir_slot] := weir_address;' : ''} ${NOTE_OLD_TIME}`;
+    return `${remembers ? recall : ''}
+      if weir_address is null then ${find(sameKey(target, key))} end if;
       met_stored_row := met_stored_row or found;
-      if not found then ${insertStatement(target, part.columns)} ${onConflict(target, part)}; ${COUNT_ROWS}
+      if not found then ${insertion(target, part)}
       elsif outdated then skipped[cardinality(skipped) + 1] := s.ordinal;
-      else ${update} end if;`;
+      else ${set && updateFound} end if;`;
   };
+}
+
+function insertion(target: Target, part: Part): string {
+  const refusal = unavailableRefusal(target, part);
+  if (!refusal) return `${insertStatement(target, part.columns)} ${onConflict(target, part)}; ${COUNT_ROWS}`;
+  const { sqlState, message, column = '' } = refusal;
+  return `raise sqlstate '${sqlState}' using message = ${quoteLiteral(message)}, column = ${quoteLiteral(column)};`;
 }
 
 /** For a key that the look missed: someone else has just inserted it, or a trigger respells it. */

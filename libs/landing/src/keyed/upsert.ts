@@ -37,7 +37,7 @@ export async function upsert(context: WriteContext, parts: Part[]): Promise<Writ
     });
     if (written) return written;
   }
-  const written = await applyInOrder(context, parts, upsertProgram(target, keyIndex.parts));
+  const written = await applyInOrder(context, parts, upsertProgram(context, constraints, keyIndex.parts));
   habits.keysRepeat = written.metStoredRow;
   return written;
 }
@@ -51,7 +51,7 @@ export function prepareUpsert(target: Target, parts: Part[]): void {
 function insertsAreInOrder({ hasRowTriggers, hasLocalRules, foreignKeys }: Constraints, parts: Part[]): boolean {
   return (
     parts.length <= (hasRowTriggers ? 1 : MAX_DIRECT_PARTS) &&
-    parts.every((part) => part.kind === 'rows') &&
+    parts.every((part) => part.kind === 'rows' && !part.unavailable?.length) &&
     !hasLocalRules &&
     // One statement would accept a child that comes before its parent.
     !foreignKeys.some((foreignKey) => foreignKey.toItself)

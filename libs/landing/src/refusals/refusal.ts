@@ -12,6 +12,7 @@ export interface Refusal {
 }
 
 export const SqlState = {
+  nullValue: '22004',
   sequenceExhausted: '2200H',
   invalidText: '22P02',
   restrict: '23001',

@@ -149,6 +149,21 @@ describe('a row that PostgreSQL refuses', () => {
     expect(pages).toBeLessThan(2.2 * (10_000 / 226));
   });
 
+  it('is found behind a trigger however near or far the refused rows lie', async () => {
+    const table = await rig(`(id int primary key, n int)`);
+    await table.sql(trigger(`if new.n = 0 then raise 'no'; end if`));
+    const rows = fc.array(fc.record({ id: fc.nat(2000), n: fc.nat(25) }), { minLength: 100, maxLength: 300 });
+    const property = fc.asyncProperty(rows, async (events) => {
+      await table.sql('delete from TABLE_NAME');
+      const ids = new Set();
+      const refused = events.flatMap(({ id, n }, offset) => (n === 0 || ids.has(id) ? [offset] : (ids.add(id), [])));
+      const { drops, rowCount } = await table.land(events);
+      expect([drops.map(({ offset }) => offset), rowCount]).toEqual([refused, ids.size]);
+      expect(await table.rows()).toEqual(events.filter((_, at) => !refused.includes(at)).sort((a, b) => a.id - b.id));
+    });
+    await fc.assert(property, { seed: 4, numRuns: 10 });
+  });
+
   it('is sifted out for a domain or an enum, so that the rest still go by one COPY', async () => {
     await database.query(`create domain positive int check (value > 0); create type size as enum ('s', 'm')`);
     const table = await rig(`(n positive check (n < 9), size size)`);

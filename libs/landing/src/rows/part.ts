@@ -12,6 +12,8 @@ export interface Layout {
 
 /** Rows of one layout, ready for binary COPY. */
 export interface Part extends Layout {
+  /** The columns whose values change capture left out as unchanged. */
+  unavailable?: string[];
   copyData: Buffer;
   rowCount: number;
   /** Each row's event, counted from the start of its slice. */

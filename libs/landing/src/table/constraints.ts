@@ -53,6 +53,8 @@ export interface Constraints {
   hasRowTriggers: boolean;
   /** These can change or swallow a row before any constraint sees it. */
   hasBeforeTriggers: boolean;
+  /** A trigger after each row, or for each statement, can tell which rows came in one statement. */
+  seesStatements: boolean;
   /** Some partition has a constraint of its own, or the table has children by plain inheritance. */
   hasLocalRules: boolean;
   readable: boolean;
@@ -74,7 +76,8 @@ export const INDEX_COLUMNS = `
       select refobjsubid from pg_depend where classid = 'pg_class'::regclass and objid = i.indexrelid and refobjid = i.indrelid)))`;
 
 const ROW_TRIGGER = 1;
-const BEFORE_TRIGGER = 2;
+const BEFORE_ROW = ROW_TRIGGER | 2;
+const INSERT_TRIGGER = 4;
 const BTREE_EQUALS = 3;
 
 const CONSTRAINTS = `
@@ -83,7 +86,7 @@ const CONSTRAINTS = `
   ), triggers as (
     select tgtype from pg_trigger
     where tgrelid = any(array(select relid from children) || $1::oid)
-      and not tgisinternal and tgenabled <> 'D' and tgtype & ${ROW_TRIGGER} > 0
+      and not tgisinternal and tgenabled <> 'D'
   )
   select
     array(select json_build_object('name', conname, 'column', attname, 'expression', pg_get_expr(conbin, 0))
@@ -120,8 +123,9 @@ const CONSTRAINTS = `
       order by k.oid) as "foreignKeys",
     (select coalesce(json_object_agg(attname, ${collation('attcollation')}), '{}') from pg_attribute
       where attrelid = $1 and attcollation <> (select typcollation from pg_type where oid = atttypid)) as collations,
-    exists(select from triggers) as "hasRowTriggers",
-    exists(select from triggers where tgtype & ${BEFORE_TRIGGER} > 0) as "hasBeforeTriggers",
+    exists(select from triggers where tgtype & ${ROW_TRIGGER} > 0) as "hasRowTriggers",
+    exists(select from triggers where tgtype & ${BEFORE_ROW} = ${BEFORE_ROW}) as "hasBeforeTriggers",
+    exists(select from triggers where tgtype & ${INSERT_TRIGGER} > 0 and tgtype & ${BEFORE_ROW} <> ${BEFORE_ROW}) as "seesStatements",
     (select relhassubclass and relkind = 'r' from pg_class where oid = $1)
       or exists(select from pg_constraint where conrelid = any(array(select relid from children))
         and contype in ('c', 'f', 'x') and coninhcount = 0 and conparentid = 0)

@@ -24,8 +24,18 @@ export function foreseen(
   return { sqlState, message, schema, table: name, ...culprit };
 }
 
+/** Weir's own refusal to insert a keyed row with a value that only the stored row could have supplied. */
+export function unavailableRefusal(target: Target, { unavailable = [] }: Part): Omit<Refusal, 'ordinal'> | undefined {
+  if (target.key.length === 0 || unavailable.length === 0) return undefined;
+  const message =
+    'Debezium left this value out as unchanged, and no row is stored under the key. Set REPLICA IDENTITY FULL on the source table, and update the row there';
+  return { sqlState: SqlState.nullValue, message, column: unavailable[0] };
+}
+
 /** The encoder drops explicit nulls, which leaves NOT NULL columns that a part has no field for. */
 export function nullRefusal(target: Target, part: Part, inserts: boolean): Omit<Refusal, 'ordinal'> | undefined {
+  const unavailable = inserts ? unavailableRefusal(target, part) : undefined;
+  if (unavailable) return unavailable;
   const isListed = (columns: Column[], name: string): boolean => columns.some((column) => column.name === name);
   const column = target.shape.columns
     .filter((each) => each.notNull && !hasDefault(each))

@@ -1,11 +1,11 @@
 import { setTimeout as sleep } from 'timers/promises';
 import { sum } from '@weir/collections';
 import type { Session } from '@weir/database';
-import { WeirError } from '@weir/errors';
 import { readGates, toMs } from '@weir/ledger';
 import { tablesOf } from '@weir/sorting';
 import { Operator, requireConnection, requireTable } from '../context';
 import { filterValues, LetterFilter, MATCHES } from './filter';
+import { forbidDeleting, forbidReplacing } from './overwrite';
 import { pageOfIds } from './read';
 import { restage, TakenLetter } from './restage';
 
@@ -43,7 +43,7 @@ export async function replayLetters(
   const tables = groups.flatMap(
     ({ connection, table }) => table ?? tablesOf(requireConnection(operator.catalog, connection)),
   );
-  for (const name of tables) checkOverwrite(operator, name, overwrite);
+  if (!overwrite) for (const name of tables) forbidReplacing(operator, name);
   const total = sum(groups, ({ letters }) => letters);
   if (dryRun) return { letters: total, inFlight: 0, remaining: 0 };
 
@@ -58,7 +58,10 @@ export async function replayLetters(
         STEP_LETTERS,
       ]);
       const blobs = await restage(operator, session, letters);
-      for (const { table } of blobs) checkOverwrite(operator, table, overwrite);
+      for (const blob of overwrite ? [] : blobs) {
+        forbidReplacing(operator, blob.table);
+        await forbidDeleting(operator, blob);
+      }
       return { letters, events: sum(blobs, ({ events }) => events) };
     });
     replayed.letters += step.letters.length;
@@ -66,15 +69,6 @@ export async function replayLetters(
     afterId = step.letters.at(-1)?.id ?? lastId;
   }
   return replayed;
-}
-
-function checkOverwrite({ catalog }: Operator, name: string, overwrite: boolean): void {
-  const { key, version, onConflict } = requireTable(catalog, name);
-  if (key.length === 0 || version || onConflict === 'skip' || overwrite) return;
-  throw new WeirError(
-    'overwrite_needed',
-    `${name} is keyed and has no \`version\`, so a replayed event could replace a newer row`,
-  );
 }
 
 function takeLetters(session: Session, values: unknown[]): Promise<TakenLetter[]> {

@@ -16,9 +16,11 @@ it('takes plain aggregates out of arithmetic and conditions', () => {
 
 it.each([
   'count(distinct a)',
-  'sum(a + b)',
+  'sum(abs(a))',
+  'sum(a order by b)',
+  'sum(a -- )\n)',
   'stddev(a)',
-  'count(*) filter (where a)',
+  'count(*) filter (where odd(a))',
   'sum(a) over w',
   'finance.sum(a)',
   '"median"(a)',

@@ -1,10 +1,12 @@
 import type { WindowSpec } from '@weir/catalog';
 
-/** One aggregate of a plain column, or `count(*)`. */
+/** One aggregate of a plain expression, or `count(*)`. */
 export interface MovingAggregate {
   name: string;
   /** As SQL. */
   argument: string;
+  /** The condition of its FILTER clause. */
+  filter?: string;
 }
 
 export interface MovingForm {
@@ -14,7 +16,12 @@ export interface MovingForm {
   having?: string;
 }
 
-const PLAIN_AGGREGATE = /\b(count|sum|avg|min|max)\s*\(\s*(\*|[a-z_]\w*|"\w+")\s*\)/gi;
+/** Names, numbers, simple texts, operators and CASE, but no call, comment, DISTINCT or ORDER BY. */
+const PLAIN = /(?:(?!--|\/\*|\b(?:distinct|all|order|select|variadic)\b)[\w\s.:+*/%<>=!-]|"\w+"|'[\w -]*')+/.source;
+const PLAIN_AGGREGATE = new RegExp(
+  String.raw`\b(count|sum|avg|min|max)\s*\((${PLAIN})\)(?:\s*filter\s*\(\s*where\b(${PLAIN})\))?`,
+  'gi',
+);
 const HARMLESS_CALL = /\b(round|abs|coalesce|nullif|greatest|least|and|or|not|in)\s*\(/gi;
 /** Any other call, a subquery, a qualified name, a comment, or a character that could begin a literal. */
 const ANYTHING_ELSE =
@@ -29,7 +36,9 @@ export const movingColumn = (index: number): string => `weir_moving_${index}`;
 export function movingForm({ select, having }: Pick<WindowSpec, 'select' | 'having'>): MovingForm | undefined {
   const aggregates: MovingAggregate[] = [];
   const rewrite = (sql: string): string =>
-    sql.replace(PLAIN_AGGREGATE, (_, name, argument) => movingColumn(aggregates.push({ name, argument }) - 1));
+    sql.replace(PLAIN_AGGREGATE, (_, name, argument, filter) =>
+      movingColumn(aggregates.push({ name, argument: argument.trim(), filter }) - 1),
+    );
   const form = {
     aggregates,
     select: select.map(({ name, sql }) => ({ name, sql: rewrite(sql) })),
@@ -40,12 +49,13 @@ export function movingForm({ select, having }: Pick<WindowSpec, 'select' | 'havi
 }
 
 /** What the parts of an aggregate are taken over. */
-export function inputOf({ name, argument }: MovingAggregate): string {
+export function inputOf({ name, argument, filter }: MovingAggregate): string {
+  if (filter) return `case when ${filter} then ${inputOf({ name, argument })} end`;
   if (argument === '*') return '1';
   // Only its being null matters, and its type may have no order.
   if (name.toLowerCase() === 'count') return `nullif(num_nonnulls(${argument}), 0)`;
   // `avg` adds `real` values as doubles, which `sum` does not.
-  return name.toLowerCase() === 'avg' ? `${argument} * 1::bigint` : argument;
+  return name.toLowerCase() === 'avg' ? `(${argument}) * 1::bigint` : `(${argument})`;
 }
 
 /**

@@ -25,7 +25,7 @@ export class SessionWindows extends WindowKind {
 
   constructor(query: WindowQuery, private readonly rule: SessionRule, private readonly checkpoints: Checkpoints) {
     super(query);
-    this.group = `row(${query.groups.join(', ')})::text`;
+    this.group = query.groupKey;
   }
 
   /** How far the change reaches is known only once `correct` gets there. */

@@ -1,3 +1,4 @@
+import { WeirError } from '@weir/errors';
 import type { Assignment, WindowQuery } from '../query';
 import { EARLIEST_US, intervalSql, microsecondsSql, Span, timeSql } from '../span';
 import { Piece, WindowKind } from './kind';
@@ -5,6 +6,8 @@ import { combine, inputOf, movingColumn, MovingForm, movingForm } from './moving
 
 /** Each is two windows, and each of those may have to be aggregated over all its rows. */
 const PIECE_EVENTS = 2_000;
+/** Of one window, where each is aggregated anew: an event then costs twice as many steps as its window has rows. */
+const MAX_ROWS_READ_ANEW = 5_000;
 
 /** A window `(end - size, end]` for each instant at which a row of the group enters or leaves. */
 export class SlidingWindows extends WindowKind {
@@ -29,8 +32,25 @@ export class SlidingWindows extends WindowKind {
     const piece = { fromUs, toUs: leftUs + sizeUs };
     const start = `weir_window - ${intervalSql(sizeUs)}`;
     const form = movingForm(query.spec);
+    if (!form) await this.checkDensity(piece);
     const assignment = form ? this.moving(piece, form) : { rows: this.assignedSql(piece) };
     return { ...piece, rows: await query.aggregate({ ...assignment, start, end: 'weir_window' }) };
+  }
+
+  private async checkDensity({ fromUs, toUs }: Span): Promise<void> {
+    const { query, sizeUs } = this;
+    const time = `${query.time}::timestamptz`;
+    const partition = query.groups.length > 0 ? `partition by ${query.groups.join(', ')}` : '';
+    const held = `count(*) over (${partition} order by ${time} range ${intervalSql(sizeUs - 1)} preceding)`;
+    const { rows } = await query.reader.query(
+      `select max(held) from (${query.rowsSql({ fromUs: fromUs - sizeUs, toUs }, held)}) windows (held)`,
+    );
+    const most = Number(rows[0][0]);
+    if (most <= MAX_ROWS_READ_ANEW) return;
+    const message = `A sliding window holds ${most} rows of one group, and its aggregates allow ${MAX_ROWS_READ_ANEW}`;
+    throw new WeirError('window_failed', message, {
+      cure: 'Use `hopping`, a shorter window or finer groups, or only count, sum, avg, min and max of plain expressions.',
+    });
   }
 
   /**
