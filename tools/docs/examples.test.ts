@@ -35,7 +35,7 @@ it.each(blocks('yaml'))('the YAML in $page is valid (%#)', ({ body }) => {
 });
 
 function withoutActions(command) {
-  command.configureOutput({ writeOut() {}, writeErr() {} }).allowExcessArguments(false);
+  command.configureOutput({ writeOut: () => undefined, writeErr: () => undefined }).allowExcessArguments(false);
   if (command.commands.length === 0) command.action(() => undefined);
   command.commands.forEach(withoutActions);
   return command;

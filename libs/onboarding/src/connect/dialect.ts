@@ -20,7 +20,10 @@ export interface Dialect {
 export function dialectOf(config: ConnectorConfig): Dialect {
   const type = config.get('connector.class') ?? '';
   if (!/JdbcSinkConnector$|^PostgresSink$/.test(type)) {
-    throw new WeirError('usage_invalid', 'This is not the configuration of a JDBC sink', {
+    const found = type
+      ? `its \`connector.class\` is ${JSON.stringify(type)}`
+      : 'no `connector.class` can be read in it';
+    throw new WeirError('usage_invalid', `This is not the configuration of a JDBC sink: ${found}`, {
       cure: 'Give the JSON, YAML or .properties file of a connector whose `connector.class` is JdbcSinkConnector.',
     });
   }

@@ -66,6 +66,16 @@ export function translateTable(writing: Writing, destination: Destination): Deta
   for (const name of shape?.columns.map((column) => column.name) ?? [...sink.excluded, ...filter.excluded]) {
     if (isLeftOut(name) && !key.includes(name)) columns.set(name, { from: [] });
   }
+  const strays = [...sink.excluded, ...filter.excluded, ...sink.masked.keys()].filter(
+    (field) => shape && !columnFor(field, shape),
+  );
+  if (strays.length > 0) {
+    sink.warnings.push(
+      `the connector withheld ${strays.join(
+        ', ',
+      )}, for which ${table} has no column. A column added later would be fed.`,
+    );
+  }
   if (!shape && (sink.included || filter.included.length > 0)) {
     sink.warnings.push(`the connector stored only some fields. Give the other columns of ${table} \`from: []\`.`);
   }
