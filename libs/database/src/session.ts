@@ -1,5 +1,5 @@
 import { finished } from 'stream/promises';
-import type { PoolClient, QueryResult } from 'pg';
+import type { Connection, PoolClient, QueryResult } from 'pg';
 import { from as copyFrom, to as copyTo } from 'pg-copy-streams';
 import { databaseFault } from './faults';
 
@@ -18,7 +18,7 @@ export class Session implements Queryable {
 
   /** Like `query`, with the command tag and row count. Of several statements, the last one's result is returned. */
   async execute(sql: string, values?: unknown[]): Promise<QueryResult> {
-    const result = await this.client.query(sql, values).catch(rethrow);
+    const result = await this.send(sql, values).catch(rethrow);
     return Array.isArray(result) ? result[result.length - 1] : result;
   }
 
@@ -37,6 +37,17 @@ export class Session implements Queryable {
     const chunks: Buffer[] = [];
     await finished(this.client.query(copyTo(sql)).on('data', (chunk: Buffer) => chunks.push(chunk))).catch(rethrow);
     return Buffer.concat(chunks);
+  }
+
+  /** `pg` writes a statement with values as six messages, each a system call and a packet unless they are held back. */
+  private send(sql: string, values?: unknown[]): Promise<QueryResult> {
+    const { stream } = (this.client as PoolClient & { connection: Connection }).connection;
+    stream.cork();
+    try {
+      return this.client.query(sql, values);
+    } finally {
+      stream.uncork();
+    }
   }
 }
 
