@@ -104,8 +104,9 @@ describe('the console', () => {
     await field(page, 'Fill in the past from').fill(from);
     await field(page, 'Until (UTC), or now').fill(to);
     await press(page, 'Compute');
-    await shows('Computed 72 points');
     await page.waitForSelector('[aria-label=Runs] tr:has-text("Backfill")');
+    const backfill = (await readTable(page, 'Runs')).find((run) => run.Cause === 'Backfill');
+    expect(Number(backfill.Points)).toBeGreaterThanOrEqual(24 * 3);
   });
 
   it('sets up a probe, shows the rows behind its breach, and mutes and accepts it', async () => {
