@@ -52,11 +52,13 @@ export function planScans(source: Source, aggregates: Aggregate[]): Plan {
 
 function rowsBranch({ from, sliceSql, groupBy }: Source, aggregates: Aggregate[]): string {
   const keys = [...(sliceSql ? [sliceSql] : []), ...groupBy.map(groupingSql)];
+  // `group by ()` means the same as none, but is a grouping set, which PostgreSQL never computes in parallel.
+  const grouping = keys.length > 0 ? `group by ${keys}` : '';
   return `select 0, ${sliceSql ?? 'null'}::text, ${groupKeySql(groupBy)}::text, count(*), ${jsonArray(
     aggregates,
     'rows',
   )}
-    ${from} group by (${keys})`;
+    ${from} ${grouping}`;
 }
 
 /** One part for each column. Their aggregates are spelled alike, so PostgreSQL computes each once for all columns. */

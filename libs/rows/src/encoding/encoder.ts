@@ -4,6 +4,7 @@ import { ChunkBuilder, RowChunk } from './chunk';
 import { bindColumn, Column } from './column';
 import { DeletedKeys } from './deleted-keys';
 import { EventFields, Origin } from '../event-fields';
+import { lacking } from '../envelopes/unavailable';
 import { EventTime } from './event-time';
 import { Layout, Layouts } from './layouts';
 import { MetricTime } from './metric-time';
@@ -140,6 +141,7 @@ export class RowEncoder {
       this.unknown.count();
       return FEEDS_NOTHING;
     }
+    if (layout.unavailable.length > 0 && this.plan.table.key.length === 0) return lacking(layout.unavailable[0]);
     const builder = layout.open(this.nextChunkBytes);
     const { out } = builder;
     const start = out.length;

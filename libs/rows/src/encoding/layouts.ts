@@ -13,7 +13,7 @@ export class Layout {
     readonly columns: Column[],
     kind: RowChunk['kind'],
     defaulted: string[] = [],
-    unavailable: string[] = [],
+    readonly unavailable: string[] = [],
   ) {
     const listed = columns.map(({ plan: { name, viaText } }) => ({ name, viaText }));
     this.heading = { kind, columns: listed, defaulted, unavailable };

@@ -114,7 +114,10 @@ describe("Debezium's envelope", () => {
       tags: [placeholder],
     };
     const columns = 'id int, v text, doc text, blob bytea, tags text[]';
-    const wrapped = await encodeInto(database, columns, [json({ op: 'u', after: row })], options);
+    const update = [json({ op: 'u', after: row })];
+    const appended = await encodeInto(database, columns, update, options);
+    expect(appended.results).toMatchObject([{ code: 'value_missing', column: 'doc' }]);
+    const wrapped = await encodeInto(database, columns, update, { ...options, table: { key: 'id' } });
     const flat = await encodeInto(database, columns, [json(row)], { table: { key: 'id' } });
     for (const { chunks } of [wrapped, flat]) {
       expect(chunks).toMatchObject([

@@ -1,4 +1,4 @@
-import { ByteMap, Kind, Value } from '@weir/fields';
+import { ByteMap, Fault, Kind, Value } from '@weir/fields';
 
 const PLACEHOLDER = '__debezium_unavailable_value';
 
@@ -18,3 +18,10 @@ export function isUnavailable({ kind, bytes, start, end }: Value): boolean {
   if (kind < Kind.Text || kind > Kind.Binary) return false;
   return end - start >= PLACEHOLDER.length && FORM_BYTES.has(end - start) && FORMS.get(bytes, start, end) !== undefined;
 }
+
+/** For an append-only table, which has no stored row to take the value from. */
+export const lacking = (column: string): Fault => ({
+  code: 'value_missing',
+  column,
+  message: `Debezium left the value of ${column} out as unchanged. Set REPLICA IDENTITY FULL on the source table, or give this table a key.`,
+});
