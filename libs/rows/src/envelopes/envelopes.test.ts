@@ -115,9 +115,9 @@ describe("Debezium's envelope", () => {
     };
     const columns = 'id int, v text, doc text, blob bytea, tags text[]';
     const update = [json({ op: 'u', after: row })];
-    const appended = await encodeInto(database, columns, update, options);
+    const appended = await encodeInto(database, columns, update, { ...options, table: {} });
     expect(appended.results).toMatchObject([{ code: 'value_missing', column: 'doc' }]);
-    const wrapped = await encodeInto(database, columns, update, { ...options, table: { key: 'id' } });
+    const wrapped = await encodeInto(database, columns, update, options);
     const flat = await encodeInto(database, columns, [json(row)], { table: { key: 'id' } });
     for (const { chunks } of [wrapped, flat]) {
       expect(chunks).toMatchObject([
