@@ -114,7 +114,7 @@ describeWithShared('data')('from weir init to exact rows', () => {
     const expected = leaves.map((leaf, index) => {
       const [{ type }, cell] = [columns[index], `event #>> array['${leaf.join("','")}']`];
       const isEpoch = type.startsWith('timestamp') && path.startsWith('earthquakes');
-      return isEpoch ? `timestamptz 'epoch' + (${cell} || ' ms')::interval` : `(${cell})::${type}`;
+      return isEpoch ? `timestamptz 'epoch' + (${cell})::bigint * interval '1 ms'` : `(${cell})::${type}`;
     });
     const missing = await weir.database.transaction(
       (session) =>

@@ -90,6 +90,19 @@ it('reports drops by line, and lands the same bytes once unless told otherwise',
   expect(await weir.account('drops')).toMatchObject({ received: 4, stored: 4, dropped: 0 });
 });
 
+it.each([
+  ['log.csv', 'id\n1\n2\n', '3\n4', '5\n'],
+  ['log.ndjson', '{"id":1}\n{"id":2}', '\n{"id":3}\n{"id":4}', '{"id":5}'],
+])('adds only the new lines of %s when it has grown', async (name, first, lines, halfLine) => {
+  const table = name.replace('.', '_');
+  await weir.apply({ tables: { [table]: { columns: { id: 'int' } } } });
+  for (const text of [first, first + lines])
+    expect(await ingest(table, weir.file(text, name))).toMatchObject({ code: 0 });
+  const torn = await ingest(table, weir.file(first + lines + halfLine, name));
+  expect(torn.stderr).toContain('not by whole lines');
+  expect(await weir.query(`select array_agg(id order by id) as ids from ${table}`)).toEqual([{ ids: [1, 2, 3, 4] }]);
+});
+
 it('refuses a wrapper or a stranger rather than store a row of NULLs', async () => {
   const wrapper = await ingest('drops', weir.file('{"data":[{"order_id":1}]}', 'wrapper.json'));
   expect(wrapper).toMatchObject({ code: 1, stderr: expect.stringContaining('items of $.data') });

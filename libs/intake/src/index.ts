@@ -1,3 +1,4 @@
+export { continueGrownFile } from './grown-file';
 export { Intake } from './intake';
 export { loadFile } from './load-file';
 export type { FileLoad, FileOutcome } from './load-file';

@@ -46,7 +46,7 @@ export async function loadFile(intake: Intake, request: FileLoad): Promise<FileO
   const { format, unit, chunks } = await open('loading');
   const advance = (step: (load: Load, stage: (chunk: Chunk) => Promise<void>) => Promise<Load>): Promise<Load> =>
     intake.commit({ ...key, completeBeforeMs }, async (session, stage) => {
-      const locked = await lockLoad(session, key, { name: file.name });
+      const locked = await lockLoad(session, key, file);
       const reading = { format: { ...format, ...spelling }, envelope, load: locked.id };
       const next = await step(locked, (chunk) => stage(reading, [chunk]));
       await saveLoad(session, next);

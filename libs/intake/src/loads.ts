@@ -38,19 +38,19 @@ const LOCK = `select ${COLUMNS} from weir.loads where ${MATCHES} for update`;
 
 /**
  * Returns the load, and keeps others from it until the transaction ends. If there is none it starts one: a file's with
- * its name, or a request's, which is finished at once.
+ * its name and size, or a request's, which is finished at once.
  */
 export async function lockLoad(
   session: Queryable,
   key: LoadKey,
-  start: { name: string } | { events: number },
+  start: { name: string; size: number } | { events: number },
 ): Promise<Load & { isNew: boolean }> {
-  const [name, events] = 'name' in start ? [start.name, null] : [null, start.events];
+  const [name, events, bytes] = 'name' in start ? [start.name, null, start.size] : [null, start.events, null];
   const [started] = await session.query<Load>(
-    `insert into weir.loads (table_name, connection, key, version, id, name, events, finished_at)
-     values ($1, $2, $3, $4, $5, $6, coalesce($7::bigint, 0), case when $7 is not null then now() end)
+    `insert into weir.loads (table_name, connection, key, version, id, name, events, finished_at, bytes)
+     values ($1, $2, $3, $4, $5, $6, coalesce($7::bigint, 0), case when $7 is not null then now() end, $8)
      on conflict do nothing returning ${COLUMNS}`,
-    [...valuesOf(key), randomUUID(), name, events],
+    [...valuesOf(key), randomUUID(), name, events, bytes],
   );
   const load: Load | undefined = started ?? (await session.query<Load>(LOCK, valuesOf(key)))[0];
   // It may have been forgotten between the two statements.

@@ -9,6 +9,7 @@ import { insights } from './insights';
 import { droppedSizes } from './dropped-sizes';
 import { starts } from './starts';
 import { exactValues } from './exact-values';
+import { fileSizes } from './file-sizes';
 import { historyTotals } from './history-totals';
 
 /** SQL by migration name. TypeORM orders them by the 13 digits that end each name. A released one never changes. */
@@ -25,4 +26,5 @@ export const MIGRATIONS: Record<string, string> = {
   HistoryTotals1000000000010: historyTotals,
   Starts1000000000020: starts,
   ExactValues1000000000021: exactValues,
+  FileSizes1000000000022: fileSizes,
 };

@@ -141,9 +141,10 @@ export class Line {
       return new WeirError('kafka_login_failed', `${broker} refused the login: ${cause.message}`, { cause });
     }
     if (/SSL|TLS|CERT|SIGNATURE/.test(String(cause.code))) {
-      return new WeirError('kafka_tls_failed', `TLS with ${broker} failed: ${cause.reason ?? cause.message}`, {
-        cause,
-      });
+      // Some brokers' refusal of a certificate arrives under the wrong key, and so cannot be read.
+      const hint = /BAD_RECORD_MAC/.test(String(cause.code)) ? this.suspectedMismatch() : '';
+      const message = `TLS with ${broker} failed: ${cause.reason ?? cause.message}${hint}`;
+      return new WeirError('kafka_tls_failed', message, { cause });
     }
     const hint = cause.code === 'ECONNRESET' || cause.code === 'EPIPE' ? this.suspectedMismatch() : '';
     return new WeirError('kafka_unreachable', `${broker} cannot be reached: ${cause.message}${hint}`, { cause });

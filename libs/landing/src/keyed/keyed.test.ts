@@ -103,6 +103,8 @@ describe.each([
       `create collation if not exists caseless (provider = icu, locale = 'und-u-ks-level2', deterministic = false)`,
     ],
   ])('compares keys as %s does', async (type, first, second, prepare) => {
+    const hasIcu = (await database.query(`select from pg_collation where collprovider = 'i' limit 1`)).length > 0;
+    if (prepare.includes('icu') && !hasIcu) return console.warn('Skipped: this PostgreSQL was built without ICU');
     if (prepare) await database.query(prepare);
     const table = await rig(`(id ${type} primary key, v int)`);
     await table.land([

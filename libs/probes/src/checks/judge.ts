@@ -18,6 +18,7 @@ interface Band {
 
 const MAX_QUOTED_LENGTH = 200;
 const SHOWN_DIGITS = 4;
+const SHORT_DIGITS = 7;
 const DOUBLE_DIGITS = 17;
 
 export const UNBOUNDED = { lower: null, upper: null, message: null };
@@ -120,8 +121,9 @@ function tidy(number: number): number {
   return Number.isInteger(number) ? number : Number(number.toPrecision(15));
 }
 
-/** For people. No digit before the point is lost. */
+/** For people. No digit before the point is lost, and a short number stays as it can be found in the data. */
 function round(number: number, digits = SHOWN_DIGITS): number {
+  if (Number(number.toPrecision(SHORT_DIGITS)) === number) return number;
   return Math.abs(number) >= 10 ** digits ? Math.round(number) : Number(number.toPrecision(digits));
 }
 

@@ -4,6 +4,7 @@ import { formatProblem, validate } from '@weir/config';
 import { WeirError } from '@weir/errors';
 import { digestOf, FileType, withLocalFile } from '@weir/files';
 import {
+  continueGrownFile,
   dropsOf,
   eventsInFlight,
   FILE_CONNECTION,
@@ -71,7 +72,8 @@ class Job {
     const { table, again } = this.options;
     return withLocalFile(path, async (file) => {
       const key = { table, connection: FILE_CONNECTION, key: await digestOf(file), version: '' };
-      if (again) await forgetLoad(this.intake.database, key);
+      const { database } = this.intake;
+      await (again ? forgetLoad(database, key) : continueGrownFile(database, key, file));
       return loadFile(this.intake, {
         key,
         file,
