@@ -1,3 +1,4 @@
+import { borrowBuffer } from '@weir/collections';
 import { Database } from '@weir/database';
 import { VerdictWriter } from '@weir/event-time';
 import { createDatabase, unique } from '../../../tests/support';
@@ -202,4 +203,26 @@ describe('a table with partitionBy', () => {
     ]);
     expect(await partitions(table)).toHaveLength(1);
   });
+});
+
+it('returns a buffer for reuse only when its rows and dead letters are done with', async () => {
+  const table = await landingRig(database, '(id int check (id % 500 <> 7), note text)');
+  const event = (id) => ({ id, note: `${id}`.padEnd(400, '.') });
+  const memories = new Set();
+  function* parcels() {
+    for (let first = 0; first < 36_000; first += 3000) {
+      const parcel = parcelOf(Array.from({ length: 3000 }, (_, index) => event(first + index)));
+      const bytes = borrowBuffer(parcel.run.bytes.length).fill(parcel.run.bytes);
+      memories.add(bytes.buffer);
+      yield { ...parcel, run: { ...parcel.run, bytes }, ownsBuffer: true, nextIsFree: true };
+    }
+  }
+  const { drops } = await table.landParcels(parcels());
+  expect(drops.map(({ payload }) => JSON.parse(payload))).toEqual(
+    Array.from({ length: 72 }, (_, index) => event(index * 500 + 7)),
+  );
+  expect(await table.sql(`select count(distinct id) from TABLE_NAME where note = rpad(id::text, 400, '.')`)).toEqual([
+    { count: 36_000 - 72 },
+  ]);
+  expect(memories.size).toBeLessThan(12);
 });

@@ -36,7 +36,7 @@ export class Lander {
   /**
    * Runs inside the caller's transaction, which must be rolled back if this throws: a fault of the set-up drops nothing.
    * The caller lands a keyed table one batch at a time, in order. `parcels` is advanced only while the session is idle
-   * and outside any savepoint, so it may use the session.
+   * and outside any savepoint, so it may use the session, except after a parcel with `nextIsFree`.
    */
   async land(session: Session, spec: TableSpec, parcels: AsyncIterable<Parcel>, options: LandOptions): Promise<Landed> {
     const memory = this.memories.get(spec.name) ?? { habits: { slicesToSift: 0, keysRepeat: false }, landings: 0 };

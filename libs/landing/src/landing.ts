@@ -53,7 +53,7 @@ export class Landing {
       onDrops: (drops) => this.drop(drops),
     });
     this.slicer = new Slicer({
-      nextParcel: () => this.nextParcel(),
+      nextParcel: () => this.queue.shift(this.writing),
       mappingOf: (parcel) => this.mappings.of(parcel),
       fed: this.counts.fed,
       sizeOf: (slicesBefore) => sliceSize(slicesBefore, table.habits.keysRepeat, table.countLandings()),
@@ -99,14 +99,6 @@ export class Landing {
         this.suspicion.note(this.mappings.of(drop.parcel).format, drop);
     }
     return this.options.onDrops(drops);
-  }
-
-  private async nextParcel(): Promise<Parcel | undefined> {
-    if (this.queue.needsFilling) {
-      await this.writing;
-      await this.queue.fill();
-    }
-    return this.queue.shift();
   }
 
   /** True if columns were added for the slice's unknown fields. It is then put back, so that they get its values. */

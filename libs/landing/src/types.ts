@@ -22,6 +22,8 @@ export interface Parcel {
   run: Run;
   /** Nothing else looks at the buffer that holds the run, so the landing may return it to the pool. */
   ownsBuffer?: boolean;
+  /** The next parcel can be had without the session, and so while rows are being written. */
+  nextIsFree?: boolean;
 }
 
 export type DropReason = Fault;

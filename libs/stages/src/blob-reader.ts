@@ -41,6 +41,7 @@ export class BlobReader {
         verdicts: verdicts ?? undefined,
         run,
         ownsBuffer: true,
+        nextIsFree: ahead !== undefined || bodies.has(blobs[index + 1]?.id),
       };
     }
   }

@@ -15,6 +15,8 @@ import type { ReadAdvance, Stager } from './stager';
 /** Also how long a partition that has been resumed can wait for its first fetch. */
 export const FETCH_WAIT_MS = 250;
 const FETCH_BYTES = 8 * 1024 * 1024;
+/** Runs that stay in Kafka take no more memory than their fetch, and a round's own cost is then most of the work. */
+const PASSING_FETCH_BYTES = 16 * 1024 * 1024;
 const PARTITION_BYTES = 4 * 1024 * 1024;
 const LINGER_MS = 50;
 const IDLENESS_EVERY_MS = 500;
@@ -34,6 +36,8 @@ export class Lane {
   /** The idle partitions as the ledger has them. Undefined while that is in doubt. */
   private recorded?: { signature: string; marking: string };
   private recordedAtMs = 0;
+  /** Whether all that the last round read stays in Kafka. */
+  private passing = false;
 
   constructor(private readonly cluster: KafkaCluster, private readonly parts: LaneParts) {}
 
@@ -72,7 +76,7 @@ export class Lane {
     }));
     const outcomes = await this.cluster.fetch(wants, {
       maxWaitMs: FETCH_WAIT_MS * this.slowing,
-      maxBytes: FETCH_BYTES,
+      maxBytes: this.passing ? PASSING_FETCH_BYTES : FETCH_BYTES,
     });
     // A fetch waits, and meanwhile a partition may have been paused, moved or given away.
     const answers = claimed
@@ -80,6 +84,8 @@ export class Lane {
       .filter(({ reader, claim }) => reader.claim === claim && this.parts.gates.isOpen(reader));
     const advances = await this.sort(answers);
     await stager.stage(advances);
+    const blobs = advances.flatMap((advance) => advance.blobs);
+    this.passing = blobs.length > 0 && blobs.every(({ source }) => source.kafka);
     for (const outcome of outcomes) if ('run' in outcome) returnBuffer(outcome.run.bytes);
     await this.recordIdleness(answers, startedAtMs);
     return this.lingerMs(advances) - (Date.now() - startedAtMs);

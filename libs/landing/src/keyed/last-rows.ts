@@ -36,7 +36,7 @@ function findLastRows(target: Target, part: Part): LastRows | undefined {
     if (!Number.isSafeInteger(key)) return undefined;
     rowByKey.set(key, row);
   }
-  const keys = Float64Array.from(rowByKey.keys()).sort();
+  const keys = new Float64Array([...rowByKey.keys()]).sort();
   const rows = new Uint32Array(keys.length);
   for (let place = 0; place < keys.length; place++) rows[place] = rowByKey.get(keys[place]) as number;
   return { keys, rows };

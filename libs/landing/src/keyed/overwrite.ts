@@ -54,7 +54,8 @@ export async function overwrite(context: WriteContext, key: KeyPart[], part: Par
   const updated =
     perhapsStored > 0 ? await updateStored(context, key, pickRows(part, rows.subarray(0, perhapsStored))) : [];
   const stored = new Set(updated);
-  const missed = rows.filter((_, place) => place >= perhapsStored || !stored.has(keys[place]));
+  const missed: number[] = [];
+  for (let place = 0; place < keys.length; place++) if (!stored.has(keys[place])) missed.push(rows[place]);
   habits.keysRepeat = updated.length > 0 || keys.length < part.rowCount;
   return applied(updated.length + (missed.length > 0 ? await insertParts(context, [pickRows(part, missed)]) : 0));
 }
