@@ -9,6 +9,8 @@ const FLAGS = [
   // The encoder is made of small functions. With about twice the usual budget for inlining, it takes an eighth less.
   '--max-inlined-bytecode-size=800',
   '--max-inlined-bytecode-size-cumulative=2000',
+  // Otherwise V8 knows nothing of the branches that only a first row took, and compiles again when each next comes.
+  '--no-lazy-feedback-allocation',
 ];
 
 export function tuneV8(): void {

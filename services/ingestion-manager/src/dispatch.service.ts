@@ -17,6 +17,7 @@ const MEASURE_EVERY_MS = 900;
 export class DispatchService {
   private measuredAtMs = 0;
   private queueing = false;
+  private newlySealed = false;
 
   constructor(
     private readonly database: Database,
@@ -27,15 +28,25 @@ export class DispatchService {
     loops: Loops,
   ) {
     const loop = loops.every('dispatch', SWEEP_EVERY_MS, () => this.sweep());
-    clusters.prompts.listen('batches', () => loop.wake());
+    clusters.prompts.listen('batches', () => {
+      this.newlySealed = true;
+      loop.wake();
+    });
     clusters.prompts.listen('results', () => loop.wake());
   }
 
-  /** While batches queue for slots, each prompt means a free one, so looking before taking the lock would be wasted. */
+  /**
+   * Looking before taking the lock is wasted when there is surely something to do: after a batch was sealed, and while
+   * batches queue for slots, when each prompt means a free one.
+   */
   private async sweep(): Promise<number> {
     const { tables } = this.catalog.current;
     const measuring = Date.now() - this.measuredAtMs >= MEASURE_EVERY_MS;
-    if (this.queueing && !measuring) return this.dispatch();
+    if (this.newlySealed || (this.queueing && !measuring)) {
+      this.newlySealed = false;
+      const dueInMs = await this.dispatch();
+      if (!measuring) return dueInMs;
+    }
     const state = await dispatchState(this.database, { shortlist: !measuring });
     if (measuring) {
       this.metrics.waiting(tables.keys(), state);

@@ -191,12 +191,15 @@ export class RowEncoder {
   }
 
   private accept(layout: Layout, builder: ChunkBuilder, start: number): void {
-    if (builder.rowCount === 0) {
-      this.started.push(layout);
-      this.nextChunkBytes = SMALL_CHUNK_BYTES;
-    }
+    if (builder.rowCount === 0) this.noteFirstRow(layout);
     builder.addRow(start, this.ordinal);
     this.byteLength += builder.out.length - start;
+  }
+
+  /** Apart from `accept`, so that what is rare does not make V8 compile the whole encoder again. */
+  private noteFirstRow(layout: Layout): void {
+    this.started.push(layout);
+    this.nextChunkBytes = SMALL_CHUNK_BYTES;
   }
 
   /** A dropped event has fed nothing, though the columns before the one that refused it were counted. */
