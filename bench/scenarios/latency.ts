@@ -13,7 +13,8 @@ import { orders } from '../workloads/orders';
 
 const EVENTS_PER_MS = 10;
 const DEFAULT_EVENTS = 150_000;
-const WARM_UP_EVENTS = 30_000;
+/** Half a minute, since a new broker spends most of a core on compiling its own code for about that long. */
+const WARM_UP_EVENTS = 300_000;
 const LANDING_TIMEOUT_MS = 60_000;
 
 const CASES = { default: undefined, '100ms': { maxTime: '100ms' } };

@@ -149,6 +149,6 @@ export class Lane {
     const timesMs = advances.flatMap(({ claim }) =>
       tablesOf(claim.connection).map((name) => tables.get(name)?.batching.maxTimeMs ?? 0),
     );
-    return Math.min(LINGER_MS * this.slowing, Math.min(...timesMs) / 5);
+    return Math.min(LINGER_MS * this.slowing, Math.min(...timesMs) / 4);
   }
 }
