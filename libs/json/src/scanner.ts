@@ -78,6 +78,7 @@ function readMembers(table: FieldTable, members: Members, start: number, depth: 
 
     if (at >= end || buffer[at] <= Char.Space) at = tokens.skipSpace(at);
     const valueStart = at;
+    // Plain text is the commonest value by far, and needs nothing of the tokenizer's state.
     const textEnd = at < end && buffer[at] === Char.Quote ? skipPlainText(view, at + 1, end) : end;
     if (textEnd < end && buffer[textEnd] === Char.Quote) {
       table.fill(field).setRange(Kind.Text, bytes, valueStart + 1, textEnd, true);

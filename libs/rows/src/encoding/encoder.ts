@@ -143,6 +143,8 @@ export class RowEncoder {
     }
     if (layout.unavailable.length > 0 && this.plan.table.key.length === 0) return lacking(layout.unavailable[0]);
     const builder = layout.open(this.nextChunkBytes);
+    // Even if this event is dropped: a flood of bad events can bring a new layout each.
+    this.nextChunkBytes = SMALL_CHUNK_BYTES;
     const { out } = builder;
     const start = out.length;
     out.appendInt16(columns.length);
@@ -199,7 +201,6 @@ export class RowEncoder {
   /** Apart from `accept`, so that what is rare does not make V8 compile the whole encoder again. */
   private noteFirstRow(layout: Layout): void {
     this.started.push(layout);
-    this.nextChunkBytes = SMALL_CHUNK_BYTES;
   }
 
   /** A dropped event has fed nothing, though the columns before the one that refused it were counted. */
